@@ -26,7 +26,10 @@ def _session(path: Path) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Texts run side by side, which is faster than splitting small products.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    # On x86 without VNNI, unsigned activations times signed weights overflow the 16-bit sums. With this setting the
+    # extended optimisations store the weights unsigned there, which is exact.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.enable_mem_pattern = False  # It would keep a plan for every shape that it has seen.
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

@@ -1,17 +1,17 @@
 import math
 from itertools import pairwise
-from random import Random
-from statistics import median
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import T5Config, T5ForConditionalGeneration
 
-from onmt_sarcasm.rewriter.network import REACH, ROOT, Network, Tree
+from onmt_sarcasm.rewriter.network import ROOT, Network, Tree, _session
 from onmt_sarcasm.rewriter.search import END, beam_search
-from onmt_sarcasm.rewriter.training.graphs import save_graphs
+from onmt_sarcasm.rewriter.training.graphs import _Graph, save_graphs
 
 WORDS = 12
 runs = st.lists(st.integers(2, WORDS - 1), min_size=1, max_size=6)
@@ -24,9 +24,7 @@ def model():
     sizes = {"vocab_size": WORDS, "d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 2, "num_heads": 3}
     model = T5ForConditionalGeneration(T5Config(**sizes, feed_forward_proj="gated-gelu")).eval()
     model.lm_head = torch.nn.Linear(32, WORDS, bias=False)
-    for linear in (module for module in model.modules() if isinstance(module, torch.nn.Linear)):
-        # A trained row has a few large weights. Two side by side would overflow AVX2's 16-bit sums.
-        torch.nn.init.uniform_(linear.weight, -0.15, 0.15).data[:, 0] = 0.4
+    torch.nn.init.normal_(model.lm_head.weight, std=0.1)
     for stack in (model.encoder, model.decoder):
         torch.nn.init.normal_(stack.block[0].layer[0].SelfAttention.relative_attention_bias.weight)
     return model.requires_grad_(False)
@@ -45,30 +43,47 @@ def log_probs(model, source, target):
     return model.lm_head(states[0]).log_softmax(-1)
 
 
-def alone(network, source, target):
-    tree = Tree(network, source)
-    return tree.predict([tree.add(ROOT, *target)])[0]
-
-
-@pytest.mark.parametrize(("shortest", "longest"), [(1, 9), (REACH + 1, REACH + 20)])
-def test_the_graphs_score_as_t5_does_but_for_rounding(model, network, shortest, longest):
-    chance, errors = Random(0), []
-    for _ in range(15):
-        source, target = (chance.choices(range(2, WORDS), k=chance.randint(shortest, longest)) for _ in range(2))
-        expected = log_probs(model, source, target)[-1]
-        errors.append(max(abs(score - expected[piece]) for piece, score in alone(network, source, target).items()))
-    assert median(errors) < 0.04
+def assert_close(predicted, expected):
+    assert list(predicted.values()) == pytest.approx(expected[list(predicted)].tolist(), abs=0.12)
 
 
 @quick
 @given(source=runs, trunk=runs, left=runs, right=runs)
-def test_each_branch_of_a_tree_is_scored_as_it_is_alone(network, source, trunk, left, right):
+def test_each_branch_of_a_tree_is_scored_as_t5_scores_it_alone(model, network, source, trunk, left, right):
     tree = Tree(network, source)
     fork = tree.add(ROOT, *trunk)
     found = tree.predict([fork]) + tree.predict([tree.add(fork, *left), tree.add(fork, *right)])
     for predicted, branch in zip(found, ([], left, right), strict=True):
-        expected = alone(network, source, trunk + branch)
-        assert list(predicted.values()) == pytest.approx(list(expected.values()), abs=0.02)
+        assert_close(predicted, log_probs(model, source, trunk + branch)[-1])
+
+
+@quick
+@given(source=runs, trunk=runs, left=runs, right=runs)
+def test_a_branch_is_scored_alike_beside_another(network, source, trunk, left, right):
+    tree, alone = Tree(network, source), Tree(network, source)
+    fork = tree.add(ROOT, *trunk)
+    _, beside = tree.predict([tree.add(fork, *left), tree.add(fork, *right)])
+    [expected] = alone.predict([alone.add(ROOT, *trunk, *right)])
+    assert list(beside.values()) == pytest.approx(list(expected.values()), abs=0.02)
+
+
+def test_texts_longer_than_t5s_reach_are_scored_alike(model, network):
+    source, target = [*range(2, WORDS)] * 14, [*range(WORDS - 1, 1, -1)] * 14
+    tree = Tree(network, source)
+    assert_close(*tree.predict([tree.add(ROOT, *target)]), log_probs(model, source, target)[-1])
+
+
+@pytest.mark.parametrize("rows", [1, 7])
+def test_int8_products_equal_integer_arithmetic_where_16_bit_sums_would_overflow(tmp_path, rows):
+    rng = np.random.default_rng(0)
+    weights, states = rng.integers(-127, 128, (24, 64)), rng.integers(-127, 128, (rows, 64))
+    weights[:, :8] = states[:, :8] = 127  # This also makes every scale 1, so that nothing is rounded.
+    graph = _Graph(config=None)
+    layer = SimpleNamespace(weight=torch.tensor(weights, dtype=torch.float32))
+    graph.give(*graph.linear(graph.take("states", None, 64), layer))
+    graph.save(tmp_path / "linear.onnx")
+    [products] = _session(tmp_path / "linear.onnx").run(None, {"states": states.astype(np.float32)})
+    assert products.tolist() == (states @ weights.T).tolist()
 
 
 class Chain:

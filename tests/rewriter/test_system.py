@@ -60,6 +60,13 @@ def test_facts_are_kept_exactly_in_both_directions(rewriter, text, facts):
             assert [fact for fact in facts if fact not in output] == []
 
 
+def test_no_event_of_a_message_is_dropped_in_either_direction(rewriter):
+    text = "The 7:42 was late. Then Priya lost my keys. Now it's raining in Łódź."
+    for result in rewriter.generate([text], n=3) + rewriter.interpret([text]):
+        for output in (result.output, *result.alternatives):
+            assert [event for event in ("late", "keys", "rain") if event not in output.lower()] == []
+
+
 def test_interpreting_drops_the_false_cheer(rewriter):
     [result] = rewriter.interpret(["I just love waiting an hour for the bus."])
     assert "bus" in result.output
