@@ -71,13 +71,17 @@ class OverlapFilter:
 
 
 def evaluation_texts() -> list[str]:
-    """Return every sentence of the test sets and of SIGN's validation split, which no model may learn from."""
+    """Return every sentence of the public test and validation files, which no model may learn from."""
     return [
         *datasets.lines("benchmark.input"),
         *datasets.lines("benchmark.reference"),
         *(text for split in ("valid", "test") for pair in datasets.sign(split) for text in pair),
         *(text for text, _ in datasets.semeval("test") + datasets.cola("test")),
         *datasets.mustard_turns(),
+        *(text for emotion in ("annoyed", "angry", "sad") for text in datasets.empathetic(emotion).values()),
+        *datasets.airline_complaints().values(),
+        *(text for row in datasets.flute("test") + datasets.pauli() for text in row[:2]),
+        *(reply for reply, _ in datasets.csc()),
     ]
 
 
@@ -87,6 +91,7 @@ def judge_texts() -> list[str]:
         *(text for text, _ in datasets.ghosh_veale("test") + datasets.semeval("train") + datasets.cola("train")),
         *(text for pair in datasets.verbal_irony() for text in pair),
         *(text for tweet, _, rephrasing in datasets.isarcasm() for text in (tweet, rephrasing)),
+        *(text for row in datasets.flute("train") for text in row[:2]),
     ]
 
 
