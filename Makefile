@@ -51,7 +51,8 @@ estimate_paper := weeks on two cores: use DEVICE=cuda
 help:
 	@echo 'make generate TEXT="My train was cancelled again"   print a sarcastic version'
 	@echo 'make test                                           lint, types and tests'
-	@echo 'make evaluate [EXTRA=name=FILE]                     the result tables'
+	@echo 'make evaluate [SETS=...] [EXTRA=name=FILE]          the result tables'
+	@echo 'make reading [SETS=...] [SYSTEMS=...]               lists for a blind reading'
 	@echo 'make reproduce [PROFILE=smoke|cpu|paper]            the paper, from raw data to those tables'
 	@echo 'Also: setup, corpora, gazetteer, index, models, baselines, judges, rewriter, checks, bench, ship, dialogue-study. See docs/training.md.'
 

@@ -1,9 +1,11 @@
 """Reading the files that a user wants scored."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.text.normalise import tidy
 from onmt_sarcasm.text.reading import read_lines
 
 
@@ -19,7 +21,7 @@ def read_outputs(path: Path) -> list[str]:
     return lines
 
 
-def aligned(lines: list[str], path: Path, sources: list[str], source_path: Path) -> list[str]:
+def aligned(lines: list[str], path: Path, sources: list[str], source_path: Path | str) -> list[str]:
     """Return ``lines``, less any blank ones that an editor left after the last."""
     if len(lines) < len(sources) or any(map(str.strip, lines[len(sources) :])):
         raise SarcasmError(
@@ -41,3 +43,18 @@ def read_sources(path: Path) -> list[str]:
 def by_line(columns: list[list[str]]) -> list[list[str]]:
     """Turn a list of reference files into each line's references. A blank one is no reference."""
     return [[text for text in own if text.strip()] or [""] for own in zip(*columns, strict=True)]
+
+
+def read_references(paths: Iterable[Path], sources: list[str], source_path: Path) -> list[list[str]]:
+    return by_line([aligned(read_lines(path), path, sources, source_path) for path in paths])
+
+
+def named_files(arguments: Iterable[str]) -> list[tuple[str, Path]]:
+    """Split each NAME=FILE at its first equals sign."""
+    named = []
+    for argument in arguments:
+        name, _, file = argument.partition("=")
+        if not tidy(name) or not file:
+            raise SarcasmError(f"'{argument}' is not NAME=FILE. Write it as mine=outputs.txt.")
+        named.append((tidy(name), Path(file).expanduser()))
+    return named

@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
 from eval import resampling
-from eval.judges.encoder import plain
-from eval.judges.panel import panel
+from eval.judges.embedding import similarity
+from eval.judges.panel import SHIPPED, Panel
+from eval.judges.pretrained import plain
 from eval.metrics.overlap import NO_JAVA, References, overlap_measures
 from eval.metrics.surface import distinct, surface_measures
 from eval.resampling import Measure, mean_of
@@ -51,10 +53,24 @@ class Scores:
         }
 
 
-def line_scores(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, list[float]]:
-    """Return each line's sarcasm, meaning, fluency and similarity."""
-    scores = panel().style(outputs) | panel().content(sources, outputs)
-    return {name: scores[name].tolist() for name in (*JUDGED, "similarity")}
+@cache
+def panel(judges: int) -> Panel:
+    """Return the committed first or second judges, loaded once."""
+    if judges == 1:
+        from eval.judges.first import FirstPanel
+
+        return FirstPanel(SHIPPED)
+    from eval.judges.second import SecondPanel
+
+    return SecondPanel(SHIPPED / "second")
+
+
+def line_scores(
+    sources: Sequence[str], outputs: Sequence[str], direction: str = "sarcastic", judges: int = 2
+) -> dict[str, list[float]]:
+    """Return each line's scores by the judges, and its similarity."""
+    scores = panel(judges)(sources, outputs, direction) | {"similarity": similarity(sources, outputs)}
+    return {name: values.tolist() for name, values in scores.items()}
 
 
 def score(
@@ -64,37 +80,40 @@ def score(
     direction: str = "sarcastic",
     groups: Sequence[Hashable] | None = None,
     lower: bool = False,
+    judges: int = 2,
 ) -> Scores:
     """``references`` holds a list for each line. Lines of one group are resampled together.
 
     ``lower`` makes the overlap metrics ignore case and punctuation, as all the others do.
     """
-    judged = line_scores(sources, outputs)
+    judged = line_scores(sources, outputs, direction, judges)
     worded = np.array([bool(plain(output)) for output in outputs])
-    passes = {name: np.array(judged[name]) >= panel().thresholds[name] for name in JUDGED}
+    passes = {name: np.array(judged[name]) >= panel(judges).thresholds[name] for name in JUDGED}
     if direction == "literal":
         passes["sarcasm"] = ~passes["sarcasm"] & worded
     joint = np.logical_and.reduce(list(passes.values()))
 
-    measures: dict[str, Measure | None] = overlap_measures(outputs, references, lower) if references else {}
+    measures: dict[str, Measure | None] = {name: mean_of(judged.pop(name)) for name in ["sendable"] if name in judged}
+    measures |= overlap_measures(outputs, references, lower) if references else {}
     measures |= {name: mean_of(values) for name, values in judged.items()}
     measures |= {f"{name}_pass": mean_of(passed) for name, passed in passes.items()}
     measures |= {"joint": mean_of(joint), **surface_measures(sources, outputs)}
-    lines = [{name: judged[name][i] for name in JUDGED} | {"joint": bool(joint[i])} for i in range(len(outputs))]
+    shown = [name for name in ("quality", *JUDGED) if name in judged]
+    lines = [{name: judged[name][i] for name in shown} | {"joint": bool(joint[i])} for i in range(len(outputs))]
     return Scores(
         {name: measure.value() if measure else None for name, measure in measures.items()} | distinct(outputs),
         lines,
         {name: measure.draws(groups or range(len(lines))) for name, measure in measures.items() if measure},
         int((~worded).sum()),
-        _signature(direction, max(map(len, references or [[]])), groups is not None, lower),
+        _signature(panel(judges), direction, max(map(len, references or [[]])), groups is not None, lower),
     )
 
 
-def _signature(direction: str, references: int, grouped: bool, lower: bool) -> str:
+def _signature(judges: Panel, direction: str, references: int, grouped: bool, lower: bool) -> str:
     parts = {
         "eval": VERSION,
-        "judges": panel().name,
-        "thresholds": ",".join(str(panel().thresholds[name]) for name in JUDGED),
+        "judges": judges.name,
+        "thresholds": ",".join(str(judges.thresholds[name]) for name in JUDGED),
         "direction": direction,
         "refs": references,
         "overlap": "lowercase" if lower else "as-is",

@@ -1,11 +1,15 @@
-"""The test sets, each as literal inputs with their sarcastic references."""
+"""The test sets and their validation parts: inputs, and people's own rewrites of them where there are any."""
 
-from collections.abc import Callable
+import csv
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from onmt_sarcasm.corpora import datasets
-from onmt_sarcasm.text.normalise import normalise
+from onmt_sarcasm.errors import SarcasmError, suggest
+from onmt_sarcasm.text.normalise import normalise, tidy
 from onmt_sarcasm.text.reading import read_lines
 
 DATA = Path(__file__).with_name("data")
@@ -13,16 +17,33 @@ DATA = Path(__file__).with_name("data")
 
 @dataclass(frozen=True)
 class TestSet:
-    """``references`` is None if there are none. Lines that share a reference are resampled together."""
+    """``references`` holds a list for each line, or is None. ``direction`` is what the outputs should be.
+
+    Lines with the same entry in ``groups`` are resampled together.
+    """
 
     name: str
     title: str
     sources: list[str]
-    references: list[str] | None
+    references: list[list[str]] | None = None
+    direction: str = "sarcastic"
+    groups: list[str] | None = None
+
+    @property
+    def first_references(self) -> list[str]:
+        return [own[0] for own in self.references or []]
 
     def first(self, count: int | None) -> "TestSet":
-        references = self.references and self.references[:count]
-        return replace(self, sources=self.sources[:count], references=references)
+        return self.select(range(len(self.sources))[:count])
+
+    def select(self, lines: Iterable[int]) -> "TestSet":
+        lines = list(lines)
+        return replace(
+            self,
+            sources=[self.sources[i] for i in lines],
+            references=self.references and [self.references[i] for i in lines],
+            groups=self.groups and [self.groups[i] for i in lines],
+        )
 
 
 def distinct_pairs(split: str) -> list[tuple[str, str]]:
@@ -31,18 +52,78 @@ def distinct_pairs(split: str) -> list[tuple[str, str]]:
     return [pair for pair, (sarcastic, literal) in pairs if sarcastic and literal and sarcastic != literal]
 
 
+def _part(split: str, name: str, title: str) -> tuple[str, str]:
+    return (name, title) if split == "test" else (f"{name}_valid", f"{title} (validation)")
+
+
+def _sample(name: str) -> list[str]:
+    """Return the ids of a fixed sample, less those model-labelled as grave."""
+    rows = csv.DictReader(read_lines(DATA / "samples.tsv"), delimiter="\t")
+    return [row["id"] for row in rows if row["set"] == name and row["label"] == "kept"]
+
+
+def _paired(name: str, title: str, sources: Iterable[str], references: Iterable[str]) -> TestSet:
+    references = list(references)
+    return TestSet(name, title, list(sources), [[reference] for reference in references], groups=references)
+
+
 def benchmark() -> TestSet:
-    sources, references = (datasets.lines(f"benchmark.{side}") for side in ("input", "reference"))
-    return TestSet("benchmark", "The benchmark of Mishra et al.", sources, references)
+    sides = (datasets.lines(f"benchmark.{side}") for side in ("input", "reference"))
+    return _paired("benchmark", "The benchmark of Mishra et al.", *sides)
 
 
-def sign() -> TestSet:
-    references, sources = map(list, zip(*distinct_pairs("test"), strict=True))
-    return TestSet("sign", "SIGN's test split", sources, references)
+def sign(split: str = "test") -> TestSet:
+    references, sources = zip(*distinct_pairs(split), strict=True)
+    return _paired(*_part(split, "sign", "SIGN's pairs"), sources, references)
 
 
-def complaints() -> TestSet:
-    return TestSet("complaints", "Model-written complaints", read_lines(DATA / "complaints_test.txt"), None)
+def sign_literal(split: str = "test") -> TestSet:
+    readings = defaultdict(list)
+    for sarcastic, literal in distinct_pairs(split):
+        readings[sarcastic].append(literal)
+    name, title = _part(split, "sign_literal", "SIGN, from sarcastic to literal")
+    return TestSet(name, title, list(readings), list(readings.values()), "literal")
 
 
-TEST_SETS: dict[str, Callable[[], TestSet]] = {load.__name__: load for load in (benchmark, sign, complaints)}
+def complaints(split: str = "test") -> TestSet:
+    sources = read_lines(DATA / f"complaints_{split}.txt")
+    return TestSet(*_part(split, "complaints", "Model-written complaints"), sources)
+
+
+def everyday(split: str = "test") -> TestSet:
+    name, title = _part(split, "everyday", "People's everyday complaints")
+    situations = datasets.empathetic("angry" if split == "test" else "annoyed")
+    return TestSet(name, title, [tidy(situations[key]) for key in _sample(name)])
+
+
+def airline(split: str = "test") -> TestSet:
+    name, title = _part(split, "airline", "People's complaints to airlines")
+    tweets = datasets.airline_complaints()
+    return TestSet(name, title, [tidy(tweets[key]) for key in _sample(name)])
+
+
+def flute(split: str = "test") -> TestSet:
+    name, title = _part(split, "flute", "FLUTE's pairs")
+    rows = datasets.flute("test" if split == "test" else "train")
+    sources, references, _ = zip(*(rows[int(key)] for key in _sample(name)), strict=True)
+    return _paired(name, title, map(tidy, sources), map(tidy, references))
+
+
+def flute_literal(split: str = "test") -> TestSet:
+    name, title = _part(split, "flute_literal", "FLUTE, from sarcastic to literal")
+    forward = flute(split)
+    return TestSet(name, title, forward.first_references, [[source] for source in forward.sources], "literal")
+
+
+_SPLIT = (sign, complaints, everyday, airline, flute, sign_literal, flute_literal)
+TEST_SETS: dict[str, Callable[[], TestSet]] = {"benchmark": benchmark} | {load.__name__: load for load in _SPLIT}
+VALIDATION_SETS: dict[str, Callable[[], TestSet]] = {
+    f"{load.__name__}_valid": partial(load, "valid") for load in _SPLIT
+}
+
+
+def load_set(name: str) -> TestSet:
+    sets = TEST_SETS | VALIDATION_SETS
+    if name not in sets:
+        raise SarcasmError(f"there is no set '{name}'.{suggest(name, sets)} Choose from: {', '.join(sets)}.")
+    return sets[name]()

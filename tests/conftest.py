@@ -60,7 +60,7 @@ def make(pytestconfig):
     """Run make in the checkout, apart from the make that runs the tests, and return what it printed."""
 
     def run(*arguments):
-        own = {"MAKEFLAGS", "MAKELEVEL", "PROFILE", "BUILD", "EXTRA", "P", "N", "S"}
+        own = {"MAKEFLAGS", "MAKELEVEL", "PROFILE", "BUILD", "EXTRA", "SETS", "SYSTEMS", "JUDGES", "P", "N", "S"}
         environment = {name: value for name, value in os.environ.items() if name not in own}
         done = subprocess.run(
             ["make", *arguments], cwd=pytestconfig.rootpath, env=environment, capture_output=True, text=True

@@ -81,15 +81,17 @@ def bootstrapping(build: Path, step: int, most: int = 30_000) -> Turns:
 
 def scoring(build: Path, step: int, most: int = 200) -> Turns:
     """Every metric and interval, on pairs from SIGN's training split, one for each sarcastic sentence."""
-    from eval.judges.panel import panel
-    from eval.scoring import score
+    from eval.judges.embedding import embedder
+    from eval.scoring import panel, score
     from eval.testsets import distinct_pairs
 
     pairs = portion(list(dict(distinct_pairs("train")).items()), most, step, lambda pair: len(pair[0]))
     for own in (pairs[:2], *[pairs] * _ROUNDS):
         # The judges remember what they have read.
         panel.cache_clear()
-        panel()
+        embedder.cache_clear()
+        panel(2)
+        embedder()
         outputs, sources = zip(*own, strict=True)
         yield _turn(len(own), score, sources, outputs, [[source] for source in sources])
 

@@ -1,4 +1,4 @@
-"""Measure the parts: `make reproduce` runs stages and policy, and `make checks` judges, flip and rewriter."""
+"""Measure the parts: `make reproduce` runs stages and policy, and `make checks` the judges and the systems."""
 
 import argparse
 import importlib
@@ -10,7 +10,7 @@ from eval.tables.formats import markdown
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.files import write_text
 
-CHECKS = ("stages", "policy", "policy_validation", "judges", "flip", "rewriter", "chat")
+CHECKS = ("stages", "policy", "policy_validation", "judges", "readers", "flip", "rewriter", "chat")
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ _SHOTS = {
     "The printer jammed again.": "Thanks, printer, for jamming again. So dependable.",
 }
 _BATCH, _LONGEST = 25, 40
-_SHOWN = ("joint", "sarcasm", "meaning", "fluency", "wrap_rate", "stock_phrase_rate")
+_SHOWN = ("sendable", "joint", "sarcasm", "meaning", "fluency", "wrap_rate", "stock_phrase_rate")
 
 
 class ThreeShot:

@@ -29,7 +29,7 @@ METHODS = {
     "our recipe": "synthesizer_rl",
 }
 _REWARDS = ("reward_paper", "reward")
-_JUDGED = ("sarcasm", "meaning", "fluency", "joint")
+_JUDGED = ("sendable", "sarcasm", "meaning", "fluency", "joint")
 
 
 def _decode(setting: Setting, name: str, keywords: Sequence[str]) -> list[str]:
@@ -103,7 +103,7 @@ def comparison(setting: Setting, sources: Sequence[str], title: str, every_metho
 
 
 def _published_inputs(setting: Setting) -> Grid:
-    references = [[text] for text in benchmark().first(setting.limit).references or []]
+    references = benchmark().first(setting.limit).references or []
     rows = []
     for route in ("sg", "all"):
         lines = datasets.lines(f"published.input.{route}")[: setting.limit]

@@ -1,17 +1,13 @@
-"""The default system: the facts it keeps, how it interprets, what it declines, and a random sample."""
+"""The default system: the facts it keeps, what it declines, and a random sample."""
 
 import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from statistics import fmean
 
 from eval.checks import Setting, percent
-from eval.judges.panel import panel
-from eval.scoring import score
 from eval.tables.results import Grid
-from eval.tables.rows import run
-from eval.testsets import DATA, complaints, distinct_pairs
+from eval.testsets import DATA, complaints
 from onmt_sarcasm import load
 from onmt_sarcasm.text.reading import read_lines
 
@@ -32,24 +28,6 @@ def _generating(setting: Setting) -> Iterator[Grid]:
     yield Grid("A random sample of them", ["input", "output"], [[r.input, r.output] for r in drawn])
 
 
-def _interpreting(setting: Setting) -> Grid:
-    readings = defaultdict(list)
-    for sarcastic, literal in distinct_pairs("test"):
-        readings[sarcastic].append(literal)
-    sources, rows, limits = list(readings)[: setting.limit], [], panel().thresholds
-    systems = {
-        "rewriter": run(load("rewriter", decline=False), sources, "interpret"),
-        "the input, copied": sources,
-    }
-    for name, outputs in systems.items():
-        scores = score(sources, outputs, [readings[source] for source in sources], "literal", lower=True)
-        both = fmean(s["sarcasm"] < limits["sarcasm"] and s["meaning"] >= limits["meaning"] for s in scores.lines)
-        shares = (scores["sarcasm_pass"], scores["meaning_pass"], both, scores["joint"])
-        rows.append([name, f"{100 * scores['bleu4']:.1f}", *map(percent, shares)])
-    header = ["outputs", "BLEU-4", "not sarcastic", "meaning kept", "both", "joint"]
-    return Grid(f"Interpreting SIGN's {len(sources)} sarcastic test sentences", header, rows)
-
-
 def _declining() -> Grid:
     labels, texts = zip(*(line.split("\t") for line in read_lines(DATA / "declining_test.tsv")[1:]), strict=True)
     declined = defaultdict(list)
@@ -64,5 +42,4 @@ def _declining() -> Grid:
 
 def check(setting: Setting) -> Iterator[Grid]:
     yield from _generating(setting)
-    yield _interpreting(setting)
     yield _declining()

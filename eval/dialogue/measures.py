@@ -8,9 +8,9 @@ import numpy as np
 from eval import resampling
 from eval.dialogue.dialogrpt import dialogrpt
 from eval.dialogue.lines import Line
-from eval.judges.embedding import Embedder
-from eval.judges.panel import panel
+from eval.judges.embedding import embedder
 from eval.metrics.overlap import bleu, lowercase
+from eval.scoring import panel
 from onmt_sarcasm.dialogue.replies import words
 from onmt_sarcasm.errors import SarcasmError
 
@@ -25,10 +25,11 @@ def add_scores(lines: Sequence[Line], ranker: str | None) -> dict[str, str]:
     outputs = [line.outcome.text for line in lines]
     originals = [line.case.dialogue[-1].text for line in lines]
     contexts = [" ".join(turn.text for turn in line.case.dialogue[:-1]) for line in lines]
-    sarcastic = panel().style(outputs)["sarcasm"] >= panel().thresholds["sarcasm"]
+    judged = panel(2)(originals, outputs)
+    sarcastic = judged["sarcasm"] >= panel(2).thresholds["sarcasm"]
     add("our_accuracy", sarcastic == np.array([line.style == "sarcastic" for line in lines]))
-    add("our_meaning", panel().content(originals, outputs)["meaning"])
-    add("sbert", Embedder().cosines(contexts, outputs))
+    add("our_meaning", judged["meaning"])
+    add("sbert", embedder().cosines(contexts, outputs))
     add("unchanged", (words(output) == words(original) for output, original in zip(outputs, originals, strict=True)))
     for line in lines:
         line.scores["failed"] = float(line.outcome.failure is not None)

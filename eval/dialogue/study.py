@@ -49,7 +49,7 @@ def run(recipe: Recipe, cache: Path) -> dict[str, Any]:
         "version": VERSION,
         **models,
         "self_judged": recipe.self_judged,
-        "our_judges": panel().name,
+        "our_judges": panel(2).name,
         "settings": {"dialogues": len(cases), "runs": recipe.runs, "one_way": recipe.one_way, **settings},
         "missing": missing,
         "judge_counts": counts,

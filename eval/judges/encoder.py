@@ -5,17 +5,11 @@ from typing import Any
 from torch import Tensor, nn
 
 from eval.judges.pretrained import ROBERTA, load_pretrained
-from onmt_sarcasm.text.normalise import normalise
 
 LOWER_LAYERS = 6
 ALL_LAYERS = 11  # The twelfth serves masked-word prediction, and costs time for nothing here.
 RANK = 16
 SCALE = 2.0
-
-
-def plain(text: str) -> str:
-    """Return what the judges read: words and numbers in lower case, with no punctuation, links or mentions."""
-    return normalise(text, keep_numbers=True)
 
 
 class Adapted(nn.Module):
@@ -42,7 +36,7 @@ class Encoder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tokenizer, self.roberta = load_pretrained(ROBERTA, num_hidden_layers=ALL_LAYERS)
+        self.tokenizer, self.roberta = load_pretrained(ROBERTA, add_pooling_layer=False, num_hidden_layers=ALL_LAYERS)
         self.roberta.requires_grad_(False)
         for module in list(self.roberta.encoder.layer[LOWER_LAYERS:].modules()):
             for name, child in module.named_children():

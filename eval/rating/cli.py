@@ -5,6 +5,7 @@ import re
 import sqlite3
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from eval.rating import sheet
@@ -43,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--src", type=Path, required=True, metavar="FILE", help="the originals, one a line")
     add("--hyp", action="append", required=True, metavar="NAME=FILE", help="a system's outputs; repeat it")
     add("--context", type=Path, metavar="FILE", help="what was said before each original, one a line")
-    add("--questions", choices=QUESTIONS, default="mishra", help="whose criteria (default: %(default)s)")
+    add("--questions", choices=QUESTIONS, default="mishra", help="what to ask (default: %(default)s)")
     add("--items", type=int, metavar="N", help="draw N originals at random (default: all)")
     add("--seed", type=int, default=0, metavar="N", help="for that draw and for each rater's order")
     add("--synthetic", action="store_true", help="the ratings will come from a model or a test, not people")
@@ -60,6 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     add("sheet", type=Path, metavar="FILE", help="an exported spreadsheet, filled in")
     add("--rater", required=True, metavar="NAME", help="who filled it in")
     add("--replace", action="store_true", help="let it change answers that this rater gave before")
+    add("--model-labelled", action="store_true", help="this rater is a model: report it apart from people, and say so")
 
     add = command("report", _report, "print the scores and the raters' agreement")
     add(
@@ -99,7 +101,7 @@ def _export(args: argparse.Namespace) -> None:
 def _import(args: argparse.Namespace) -> None:
     study = Study(args.study)
     answers = sheet.read_answers(study, args.sheet, {} if args.replace else study.answers(args.rater))
-    study.save(args.rater, answers)
+    study.save(args.rater, answers, args.model_labelled)
     print(f"Answers saved: {len(answers)}. Still unanswered: {study.size - len(study.answers(args.rater))}.")
 
 
@@ -109,10 +111,10 @@ def _report(args: argparse.Namespace) -> None:
     study = Study(args.study)
     from eval.rating.report import report
 
-    sys.stdout.buffer.write(f"{report(study, args.heat_map, _automatic_scores)}\n".encode())
+    sys.stdout.buffer.write(f"{report(study, args.heat_map, partial(_automatic_scores, study))}\n".encode())
 
 
-def _automatic_scores(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, list[float]]:
+def _automatic_scores(study: Study, sources: Sequence[str], outputs: Sequence[str]) -> dict[str, list[float]]:
     from eval.scoring import line_scores
 
-    return line_scores(sources, outputs)
+    return line_scores(sources, outputs, "literal" if study.questions == QUESTIONS["reading-literal"] else "sarcastic")

@@ -42,8 +42,8 @@ def _spearman(first: Sequence[float], second: Sequence[float]) -> float:
     return float(spearmanr(*sides).statistic)
 
 
-def draw(correlations: Correlations, path: Path, synthetic: bool) -> None:
-    """Write the heat map, in the format that the suffix of ``path`` names."""
+def draw(correlations: Correlations, path: Path, mark: str) -> None:
+    """Write the heat map, in the format that the suffix of ``path`` names. ``mark`` ends its title."""
     from matplotlib.figure import Figure
 
     columns = list(next(iter(correlations.values())))
@@ -53,8 +53,7 @@ def draw(correlations: Correlations, path: Path, synthetic: bool) -> None:
     figure.colorbar(axes.imshow(grid, cmap="RdBu", vmin=-1, vmax=1, aspect="auto"))
     axes.set_xticks(range(len(columns)), columns)
     axes.set_yticks(range(len(grid)), ["rank (1 is best)" if name == "rank" else name for name in correlations])
-    title = "Spearman correlation" + (" (synthetic ratings)" if synthetic else "")
-    axes.set(title=title, xlabel="Automatic score", ylabel="Mean rating")
+    axes.set(title=f"Spearman correlation{mark}", xlabel="Automatic score", ylabel="Mean rating")
     for y, row in enumerate(grid):
         for x, value in enumerate(row):
             label = "n/a" if isnan(value) else f"{value:.2f}"

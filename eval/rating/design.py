@@ -7,7 +7,7 @@ a system away.
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -42,18 +42,33 @@ def design(
 ) -> tuple[list[Item], Key]:
     """Return items for ``size`` originals drawn at random, or for all, and the key that unblinds them."""
     sources = _trimmed(read_sources(src), 0)
+    lines = draw(sources, size, seed, str(src))
+    contexts = _read_beside(context, src, sources) if context else None
+    return blind(lines, sources, {name: _read_beside(path, src, sources) for name, path in hyps.items()}, contexts)
+
+
+def draw(sources: Sequence[str], size: int | None, seed: int, name: str) -> list[int]:
+    """Return the line numbers, from 1, of ``size`` originals drawn at random from those called ``name``."""
     lines = [line for line, source in enumerate(sources, 1) if source]
     if size is not None and not 1 <= size <= len(lines):
-        raise SarcasmError(f"--items is {size}, and {src} has {len(lines)} originals. Ask for 1 to that many.")
-    contexts = _read_beside(context, src, sources) if context else [""] * len(sources)
-    outputs = {name: _read_beside(path, src, sources) for name, path in hyps.items()}
+        raise SarcasmError(f"--items is {size}, and {name} has {len(lines)} originals. Ask for 1 to that many.")
+    return sorted(sorted(lines, key=lambda line: _digest(seed, line))[:size])
+
+
+def blind(
+    lines: Iterable[int],
+    sources: Sequence[str],
+    outputs: Mapping[str, Sequence[str]],
+    contexts: Sequence[str] | None = None,
+) -> tuple[list[Item], Key]:
+    """Return the items of these lines, and the key that unblinds them."""
     items = []
-    key: Key = {name: {} for name in hyps}
-    for line in sorted(sorted(lines, key=lambda line: _digest(seed, line))[:size]):
-        source = sources[line - 1]
+    key: Key = {name: {} for name in outputs}
+    for line in lines:
+        source, context = sources[line - 1], contexts[line - 1] if contexts else ""
         texts = {name: written[line - 1] for name, written in outputs.items()}
         ids = {text: _digest(line, source, text) for text in sorted(texts.values()) if text}
-        items.append(Item(line, contexts[line - 1], source, tuple(Rewrite(ids[text], text) for text in ids)))
+        items.append(Item(line, context, source, tuple(Rewrite(ids[text], text) for text in ids)))
         for name, text in texts.items():
             key[name][line] = ids.get(text)
     if not any(item.rewrites for item in items):

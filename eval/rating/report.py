@@ -13,30 +13,48 @@ from eval.rating.questions import Question
 from eval.rating.study import Study
 from onmt_sarcasm.errors import SarcasmError
 
+_WARNINGS = {
+    "synthetic ratings": "These ratings are synthetic: no people gave them.",
+    "model-labelled": "These ratings are model-labelled: no people gave them.",
+}
 
-def report(study: Study, heat_map: Path | None, scorer: correlation.Scorer) -> str:
-    """Return the report. ``scorer`` is called only to draw ``heat_map``."""
-    key = study.key()
-    ratings = scores.collect(study, key)
-    if not any(ratings.values()):
+
+def report(study: Study, heat_map: Path | None = None, scorer: correlation.Scorer | None = None) -> str:
+    """Return the report, in which people's ratings and models' are never pooled.
+
+    ``scorer`` is called only to draw ``heat_map``, which shows people's ratings if there are any.
+    """
+    key, models = study.key(), study.models()
+    groups = {
+        "synthetic ratings" if study.synthetic else "": [rater for rater in study.raters() if rater not in models],
+        "model-labelled": [rater for rater in study.raters() if rater in models],
+    }
+    parts: list[str] = []
+    for label, raters in groups.items():
+        ratings = scores.collect(study, key, raters)
+        if not any(ratings.values()):
+            continue
+        mark, first = f" ({label})" if label else "", not parts
+        shares = scores.as_shares(ratings)
+        parts += [f"# Rating study{mark}", *([f"**{_WARNINGS[label]}**"] if label else [])]
+        parts += [
+            f"Raters: {len(raters)}. Originals: {len(study.items)}. Systems: {len(key)}.",
+            f"## Scores{mark}",
+            _systems(study.items, key, shares),
+            "Means over originals, ± half of a 95% t interval. An empty output counts as the lowest rating"
+            " and the last place.",
+            f"## Agreement{mark}",
+            _agreement(ratings | shares),
+        ]
+        if units := [unit for unit in shares.get(scores.SENDABLE, {}).values() if len(unit) > 1]:
+            alike = fmean(len(set(unit)) == 1 for unit in units)
+            parts.append(f"The readers agree on whether a rewrite is sendable for {alike:.1%} of {len(units)}.")
+        if heat_map and scorer and first:
+            correlations = correlation.correlate(study.items, ratings, scorer)
+            correlation.draw(correlations, heat_map, mark)
+            parts += [f"## Spearman correlation with the automatic scores{mark}", _correlations(correlations)]
+    if not parts:
         raise SarcasmError(f"{study.path} holds no ratings yet. Collect some with `serve` or `import`.")
-    mark = " (synthetic ratings)" if study.synthetic else ""
-    parts = [f"# Rating study{mark}"]
-    if study.synthetic:
-        parts.append("**These ratings are synthetic: no people gave them.**")
-    parts += [
-        f"Raters: {len(study.raters())}. Originals: {len(study.items)}. Systems: {len(key)}.",
-        f"## Scores{mark}",
-        _systems(study.items, key, ratings),
-        "Means over originals, ± half of a 95% t interval. An empty output counts as the lowest rating"
-        " and the last place.",
-        f"## Agreement{mark}",
-        _agreement(ratings),
-    ]
-    if heat_map:
-        correlations = correlation.correlate(study.items, ratings, scorer)
-        correlation.draw(correlations, heat_map, study.synthetic)
-        parts += [f"## Spearman correlation with the automatic scores{mark}", _correlations(correlations)]
     return "\n\n".join(parts)
 
 

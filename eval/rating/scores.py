@@ -1,7 +1,7 @@
 """From raters' answers to scores for each rewrite and each system."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from statistics import fmean
 
 from scipy.stats import rankdata
@@ -13,11 +13,14 @@ from eval.rating.study import Study
 # For one question, the values that raters gave to each rewrite.
 Ratings = dict[str, list[float]]
 
+WRONG, SENDABLE, WITTY = (Question(name, "", "", "binary") for name in ("wrong", "sendable", "witty"))
+_SHARES = {WRONG: (0,), SENDABLE: (2, 3), WITTY: (3,)}
 
-def collect(study: Study, key: Key) -> dict[Question, Ratings]:
-    """Return every question's ratings. A ranking counts once all of an item's rewrites have a place."""
+
+def collect(study: Study, key: Key, raters: Iterable[str]) -> dict[Question, Ratings]:
+    """Return these raters' ratings for every question. A ranking counts once all of an item's rewrites have a place."""
     ratings: dict[Question, Ratings] = {question: defaultdict(list) for question in study.questions}
-    for rater in study.raters():
+    for rater in raters:
         answers = study.answers(rater)
         for question in study.questions:
             given = {rewrite: value for (rewrite, name), value in answers.items() if name == question.name}
@@ -25,6 +28,19 @@ def collect(study: Study, key: Key) -> dict[Question, Ratings]:
             for rewrite, value in values.items():
                 ratings[question][rewrite].append(value)
     return {question: dict(found) for question, found in ratings.items()}
+
+
+def as_shares(ratings: Mapping[Question, Ratings]) -> dict[Question, Ratings]:
+    """Put a yes-or-no question for each of wrong, sendable and witty in the place of a grade."""
+    shares: dict[Question, Ratings] = {}
+    for question, found in ratings.items():
+        if question.kind != "grade":
+            shares[question] = found
+            continue
+        for share, grades in _SHARES.items():
+            if grades[0] <= question.top:
+                shares[share] = {rewrite: [float(grade in grades) for grade in own] for rewrite, own in found.items()}
+    return shares
 
 
 def system_scores(items: list[Item], key: Key, question: Question, ratings: Ratings) -> dict[str, list[float]]:
@@ -38,7 +54,9 @@ def system_scores(items: list[Item], key: Key, question: Question, ratings: Rati
         for system, outputs in key.items():
             rewrite = outputs[item.line]
             if rewrite is None:
-                score = fmean([written + 1, len(key)]) if question.kind == "rank" else asked[0]
+                score = (
+                    fmean([written + 1, len(key)]) if question.kind == "rank" else asked[-1 if question == WRONG else 0]
+                )
             else:
                 score = fmean(ratings[rewrite] if asked else [1, written])
             scores[system].append(score)

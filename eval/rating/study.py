@@ -14,7 +14,8 @@ from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.files import atomic_file, check_version
 from onmt_sarcasm.text.normalise import tidy
 
-VERSION = 1
+# Version 2 adds the table of raters that are models. A study stays at version 1 until it has one.
+VERSION, _FIRST_VERSION = 2, 1
 _MAX_NAME = 60
 _BUSY_SECONDS = 30
 _CURE = "Name a file made by `python -m eval.rating create`."
@@ -47,7 +48,7 @@ def create(path: Path, items: Sequence[Item], key: Key, questions: str, seed: in
         raise SarcasmError(f"the '{questions}' questions rank systems. Give --hyp at least twice.")
     with atomic_file(path) as temporary, closing(sqlite3.connect(temporary)) as db, db:
         db.executescript(_SCHEMA)
-        db.execute("INSERT INTO study VALUES (?, ?, ?, ?)", (VERSION, questions, str(seed), synthetic))
+        db.execute("INSERT INTO study VALUES (?, ?, ?, ?)", (_FIRST_VERSION, questions, str(seed), synthetic))
         for item in items:
             db.execute("INSERT INTO items VALUES (?, ?, ?)", (item.line, item.context, item.source))
             rows = [(rewrite.id, item.line, rewrite.text) for rewrite in item.rewrites]
@@ -102,6 +103,13 @@ class Study:
         with self._transaction() as db:
             return [rater for (rater,) in db.execute("SELECT DISTINCT rater FROM answers ORDER BY rater")]
 
+    def models(self) -> set[str]:
+        """Return the raters that are models, not people."""
+        with self._transaction() as db:
+            if db.execute("SELECT version FROM study").fetchone()[0] == _FIRST_VERSION:
+                return set()
+            return {rater for (rater,) in db.execute("SELECT rater FROM models")}
+
     def key(self) -> Key:
         key: Key = {}
         with self._transaction() as db:
@@ -119,10 +127,17 @@ class Study:
         if answer.value not in choices:
             raise SarcasmError(f"'{answer.question}' is {answer.value}. Choose from {choices[0]} to {choices[-1]}.")
 
-    def save(self, rater: str, answers: Iterable[Answer]) -> None:
-        """Store all of the answers or none, in place of earlier ones. On return they are on disk."""
+    def save(self, rater: str, answers: Iterable[Answer], model: bool = False) -> None:
+        """Store all of the answers or none, in place of earlier ones. On return they are on disk.
+
+        ``model`` marks the rater as a model, for good.
+        """
         rater = _identify(rater)
         with self._transaction() as db:
+            if model:
+                db.execute("UPDATE study SET version = ?", (VERSION,))
+                db.execute("CREATE TABLE IF NOT EXISTS models (rater TEXT PRIMARY KEY)")
+                db.execute("REPLACE INTO models VALUES (?)", (rater,))
             for answer in answers:
                 self.check(answer)
                 db.execute(

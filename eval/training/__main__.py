@@ -1,4 +1,4 @@
-"""`make judges`: train the judges and fix their thresholds. A part that is already in the folder is kept."""
+"""Train the first judges and fix their thresholds. A part that is already in the folder is kept."""
 
 import argparse
 import random
@@ -9,9 +9,9 @@ import torch
 from safetensors.torch import save
 from torch import Tensor
 
-from eval.judges import panel
+from eval.judges import first, panel
 from eval.judges.encoder import Encoder
-from eval.judges.pretrained import REVISIONS
+from eval.judges.pretrained import MINILM, REVISIONS, ROBERTA
 from eval.training import fluency, sarcasm
 from eval.training.data import public
 from eval.training.thresholds import thresholds
@@ -32,19 +32,19 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     args = parser.parse_args()
     data, folder = public(args.corpora), args.folder
-    if not (folder / panel.SARCASM).exists():
+    if not (folder / first.SARCASM).exists():
         torch.manual_seed(SEED)
         encoder = Encoder()
         sarcasm.train(encoder, data, random.Random(SEED))
-        _save(folder / panel.SARCASM, encoder.trained())
-    if not (folder / panel.FLUENCY).exists():
+        _save(folder / first.SARCASM, encoder.trained())
+    if not (folder / first.FLUENCY).exists():
         torch.manual_seed(SEED)
-        _save(folder / panel.FLUENCY, fluency.train(Encoder(), data, random.Random(SEED)).state_dict())
+        _save(folder / first.FLUENCY, fluency.train(Encoder(), data, random.Random(SEED)).state_dict())
     manifest = {
         "version": panel.VERSION,
-        "pretrained": REVISIONS,
-        "sha256": {name: sha256(folder / name) for name in (panel.SARCASM, panel.FLUENCY)},
-        "thresholds": thresholds(panel.Judges(folder), data, random.Random(SEED)),
+        "pretrained": {name: REVISIONS[name] for name in (ROBERTA, MINILM)},
+        "sha256": {name: sha256(folder / name) for name in (first.SARCASM, first.FLUENCY)},
+        "thresholds": thresholds(first.Judges(folder), data, random.Random(SEED)),
     }
     write_json(folder / panel.MANIFEST, manifest)
     print(f"thresholds: {manifest['thresholds']}")

@@ -44,3 +44,14 @@ def half_replaced(text: str, other: str, rng: random.Random) -> str:
     for place in rng.sample(places, (len(places) + 1) // 2):
         words[place] = rng.choice(strays)
     return " ".join(words)
+
+
+def other_number(source: str, output: str, rng: random.Random) -> str | None:
+    """Return the output with one of the source's numbers changed, if it has kept any."""
+    words = output.split()
+    places = [i for i, word in enumerate(words) if word.isdecimal() and int(word) > 2 and word in source.split()]
+    if not places:
+        return None
+    place = rng.choice(places)
+    words[place] = str(int(words[place]) + rng.choice([-2, -1, 1, 3, 10, 25]))
+    return " ".join(words)

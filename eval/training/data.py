@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from eval.judges.encoder import plain
+from eval.judges.pretrained import plain
 from onmt_sarcasm.corpora import datasets
 from onmt_sarcasm.corpora.cleaning import clean_tweet
 from onmt_sarcasm.corpora.overlap import OverlapFilter, evaluation_texts

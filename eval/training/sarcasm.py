@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from eval.judges.encoder import Encoder, plain
-from eval.judges.pretrained import batches
+from eval.judges.encoder import Encoder
+from eval.judges.pretrained import batches, plain
 from eval.training.corruptions import shuffled
 from eval.training.data import SENTENCES, Public, is_apart, some, triples, within
 from onmt_sarcasm.progress import progress

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eval.judges.encoder import plain
-from eval.judges.panel import Judges
+from eval.judges.first import Judges
+from eval.judges.pretrained import plain
 from eval.testsets import distinct_pairs
 from eval.training.corruptions import garbled, half_replaced
 from eval.training.data import Public, triples, within
@@ -33,7 +33,7 @@ def thresholds(judges: Judges, data: Public, rng: random.Random) -> dict[str, fl
         return [judges.style(texts)[name] for texts in groups]
 
     def meaning(*groups: tuple[list[str], list[str]]) -> list[np.ndarray]:
-        return [judges.content(*pair)["meaning"] for pair in groups]
+        return [judges.meaning(*pair) for pair in groups]
 
     def broken(texts: list[str]) -> list[str]:
         return [garbled(text, texts, rng) for text in texts if text.count(" ") > 2]

@@ -9,7 +9,7 @@ $(TUNED)/model/rewriter.json: $(TUNED)/pass7/pass.json $(CORPORA)
 	$(PY) -m onmt_sarcasm.rewriter.training.export $(<D) $(BUILD)/corpora $(@D)
 
 $(TUNED)/pass%/pass.json: $(TUNING)/recipe.py $(wildcard $(TUNING)/*.tsv onmt_sarcasm/rewriter/pairs/*.tsv) | $(READY)
-	$(PY) -m onmt_sarcasm.rewriter.training.finetune $* $(TUNED) --exclude $(wildcard eval/data/*)
+	$(PY) -m onmt_sarcasm.rewriter.training.finetune $* $(TUNED) --exclude $(wildcard eval/data/* eval/training/sentences/*.tsv)
 
 $(TUNED)/pass2/pass.json: $(TUNED)/pass1/pass.json
 $(TUNED)/pass3/pass.json: $(TUNED)/pass2/pass.json

@@ -1,40 +1,51 @@
-import csv
 import json
+import shutil
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from eval.__main__ import main
+from eval.judges.cross_encoder import CrossEncoder
+from eval.judges.panel import SHIPPED
+from eval.judges.second import SecondPanel
 from eval.metrics import overlap
 from eval.scoring import line_scores, score
-from eval.tables import build
-from eval.tables.rows import FIXED_SENTENCE, fixed_rows, read_extras
+from eval.tables.rows import FIXED_SENTENCE, fixed_rows
 from eval.testsets import benchmark
-from onmt_sarcasm import SarcasmError, systems
-from onmt_sarcasm.errors import run_command
+from onmt_sarcasm.errors import SarcasmError, run_command
 
 SOURCE = "Sarah made me wait 40 minutes at the station."
 GOOD = "I just love it when Sarah makes me wait 40 minutes at the station."
 
 
-def judged(name, *outputs):
-    return line_scores([SOURCE] * len(outputs), outputs)[name]
+both = pytest.mark.parametrize("judges", [1, 2])
 
 
-def test_case_and_final_punctuation_change_no_score():
+def judged(name, judges, *outputs):
+    return line_scores([SOURCE] * len(outputs), outputs, judges=judges)[name]
+
+
+@both
+def test_case_and_final_punctuation_change_no_score(judges):
     first, *others = (
-        score([SOURCE], [text], [[GOOD]], lower=True) for text in (GOOD, GOOD.upper(), GOOD[:-1], GOOD[:-1] + "!!")
+        score([SOURCE], [text], [[GOOD]], lower=True, judges=judges)
+        for text in (GOOD, GOOD.upper(), GOOD[:-1], GOOD[:-1] + "!!")
     )
     assert all(other.corpus == first.corpus for other in others)
 
 
-def test_sarcasm_is_not_cheerfulness():
-    sarcastic, *sincere = judged("sarcasm", GOOD, SOURCE, "I love this hotel, the staff were so kind and helpful.")
+@both
+def test_sarcasm_is_not_cheerfulness(judges):
+    sarcastic, *sincere = judged(
+        "sarcasm", judges, GOOD, SOURCE, "I love this hotel, the staff were so kind and helpful."
+    )
     assert sarcastic > 0.8
     assert max(sincere) < 0.3
 
 
+@both
 @pytest.mark.parametrize(
     "spoiled",
     [
@@ -46,36 +57,90 @@ def test_sarcasm_is_not_cheerfulness():
         FIXED_SENTENCE,
     ],
 )
-def test_a_dropped_or_invented_fact_lowers_meaning(spoiled):
-    good, bad = judged("meaning", GOOD, spoiled)
+def test_a_dropped_or_invented_fact_lowers_meaning(spoiled, judges):
+    good, bad = judged("meaning", judges, GOOD, spoiled)
     assert good > 0.9
     assert bad < good - 0.03
 
 
-def test_scrambled_text_is_not_fluent():
-    fluent, scrambled = judged("fluency", GOOD, "wait love the Sarah when me I at it just station makes minutes 40")
+@both
+def test_scrambled_text_is_not_fluent(judges):
+    fluent, scrambled = judged(
+        "fluency", judges, GOOD, "wait love the Sarah when me I at it just station makes minutes 40"
+    )
     assert fluent > 0.7 > 0.3 > scrambled
 
 
-def test_the_direction_turns_the_sarcasm_test_round_and_an_empty_output_fails_both():
+@both
+def test_the_direction_turns_the_sarcasm_test_round_and_an_empty_output_fails_both(judges):
     sources, outputs = [SOURCE] * 3, [GOOD, SOURCE, ""]
-    forward, back = (score(sources, outputs, direction=direction) for direction in ("sarcastic", "literal"))
+    forward, back = (
+        score(sources, outputs, direction=direction, judges=judges) for direction in ("sarcastic", "literal")
+    )
     assert [[line["joint"] for line in s.lines] for s in (forward, back)] == [
         [True, False, False],
         [False, True, False],
     ]
-    assert forward.lines[2] == {"sarcasm": 0, "meaning": 0, "fluency": 0, "joint": False}
+    added = {"quality": 0} if judges == 2 else {}
+    assert forward.lines[2] == {"sarcasm": 0, "meaning": 0, "fluency": 0, "joint": False} | added
     assert forward.empty == 1
     assert forward.signature != back.signature
 
 
-def test_on_the_benchmark_the_references_win_and_the_controls_fail():
+def test_on_the_benchmark_the_first_judges_put_references_above_published_outputs_and_fail_the_controls():
     test = benchmark()
     joint = {
-        row: score(test.sources, outputs)["joint"] for row, outputs in ((r.label, r.outputs) for r in fixed_rows(test))
+        row: score(test.sources, outputs, judges=1)["joint"]
+        for row, outputs in ((r.label, r.outputs) for r in fixed_rows(test))
     }
     assert joint["references"] > max(value for label, value in joint.items() if "published" in label)
     assert max(joint[f"{name} (control)"] for name in ("copy", "fixed sentence", "shuffled")) < 0.15
+
+
+def test_the_second_judges_put_peoples_references_far_above_every_control():
+    test = benchmark().first(40)
+    rows = [row for row in fixed_rows(test) if row.kind != "published"]
+    sendable = {row.name: score(test.sources, row.outputs)["sendable"] for row in rows}
+    assert sendable.pop("references") > 0.4
+    assert set(sendable) == {"copy", "prefix", "fixed sentence", "shuffled"}
+    assert max(sendable.values()) < 0.15
+
+
+@pytest.mark.parametrize(
+    "spoiled",
+    [
+        "I just love it when I make Sarah wait 40 minutes at the station.",
+        "I just love it when Sarah does not make me wait 40 minutes at the station.",
+        "I just love it when Sarah meets me at the station.",
+        "I just love it when Sarah makes me wait 40 minutes at the station and then crashes my car.",
+    ],
+)
+def test_the_second_judges_see_roles_negation_and_events(spoiled):
+    for name in ("meaning", "quality"):
+        good, bad = judged(name, 2, GOOD, spoiled)
+        assert good > 0.5 > bad
+
+
+def test_a_literal_reading_must_be_plain_and_keep_its_negations():
+    source = "Love how the landlord never fixes the heating."
+    outputs = ["I hate how the landlord never fixes the heating.", "I hate how the landlord fixes the heating.", source]
+    good, *bad = (line["quality"] for line in score([source] * 3, outputs, direction="literal").lines)
+    assert good > 0.5 > max(bad)
+
+
+def test_a_pairs_scores_do_not_depend_on_its_batch():
+    pairs = [("the bus is late", "so glad the bus is late"), (SOURCE * 40, GOOD * 40), ("", "what fun")]
+    alone, together = (CrossEncoder(SHIPPED / "second") for _ in range(2))
+    expected = [alone([pair])["meaning"][0] for pair in pairs]
+    assert together(pairs)["meaning"].tolist() == pytest.approx(expected, abs=1e-3)
+
+
+def test_changed_weights_are_refused(tmp_path):
+    folder = shutil.copytree(SHIPPED / "second", tmp_path / "second")
+    weights = folder / "adapter_model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-2] + b"\x01\x02")
+    with pytest.raises(SarcasmError, match=r"adapter_model\.safetensors is missing or damaged"):
+        SecondPanel(folder)
 
 
 @pytest.fixture
@@ -88,6 +153,23 @@ def command(tmp_path, monkeypatch, capsys):
         return run_command(main), *capsys.readouterr()
 
     return run
+
+
+def test_the_first_judges_give_the_released_scores_and_signature(java, command):
+    released = json.loads(Path(__file__).with_name("released_scores.json").read_text())
+    record = json.loads(command("--json", "--judges", "1", **released["files"])[1])
+    assert record["signature"] == released["signature"]
+    assert list(record["corpus"]) == list(released["corpus"])
+    assert record["corpus"] == pytest.approx(released["corpus"], abs=1e-4)
+    assert record["lines"] == [pytest.approx(line, abs=1e-4) for line in released["lines"]]
+
+
+def test_by_default_sendable_leads_and_each_line_has_a_quality(command):
+    record = json.loads(command("--json", src=f"{SOURCE}\n{SOURCE}\n", hyp=f"{GOOD}\n{SOURCE}\n")[1])
+    good, copied = (line["quality"] for line in record["lines"])
+    assert 1 >= good > 0.5 > copied >= 0
+    assert next(iter(record["corpus"])) == "sendable"
+    assert "judges:2-" in record["signature"]
 
 
 def test_files_of_unequal_length_are_refused_with_both_counts(command):
@@ -119,28 +201,3 @@ def test_skipthought_is_asked_of_nlg_eval_or_explained(command, monkeypatch):
     scorer = SimpleNamespace(compute_metrics=lambda references, outputs: {"SkipThoughtCS": len(references[0]) / 4})
     monkeypatch.setitem(sys.modules, "nlgeval", SimpleNamespace(NLGEval=lambda **_: scorer))
     assert json.loads(command("--skipthought", "--json", src=SOURCE, hyp=GOOD)[1])["corpus"]["skipthought"] == 0.25
-
-
-def test_the_table_takes_a_users_row_as_text_and_shows_an_untrained_system_as_not_run(java, tmp_path, monkeypatch):
-    name = "+<b>|$x_$"
-    (tmp_path / "mine.txt").write_text("<script>alert(1)</script>\n" * len(benchmark().sources))
-    monkeypatch.setattr(systems, "registry", lambda: ["all_rl"])
-    monkeypatch.setattr(build, "TEST_SETS", {"benchmark": benchmark})
-    build.build(tmp_path, tmp_path / "untrained", read_extras([f"{name}={tmp_path}/mine.txt"]), limit=4)
-
-    folder = tmp_path / "benchmark"
-    untrained, mine, *_ = json.loads((folder / "table.json").read_text())["rows"]
-    assert "make reproduce" in untrained["not_run"]
-    assert 0 < mine["against"]["references"]["joint"]["p"] <= 1
-    with (folder / "table.csv").open(encoding="utf-8-sig") as file:
-        assert [row[::2][:2] for row in csv.reader(file)][1:3] == [["all_rl", "not run"], [f"'{name}", "ok"]]
-    assert "<script>" not in (folder / "outputs.html").read_text()
-    assert r"+\<b\>\|" in (folder / "table.md").read_text()
-    assert r"\$x\_\$" in (folder / "table.tex").read_text()
-    assert (folder / "plot.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_an_extra_file_that_fits_no_test_set_is_refused(tmp_path):
-    (tmp_path / "mine.txt").write_text("one line\n")
-    with pytest.raises(SarcasmError, match=r"has 1 lines.*203 \(benchmark\)"):
-        read_extras([f"mine={tmp_path}/mine.txt"])

@@ -1,0 +1,1 @@
+"""Training the second judges: their examples, the adapter, and its calibration."""

@@ -1,0 +1,91 @@
+"""Fine-tuning the cross-encoder's low-rank adapter on a file of examples. A stopped run resumes."""
+
+import argparse
+import json
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+from transformers import Trainer, TrainingArguments, set_seed
+from transformers.trainer_utils import get_last_checkpoint
+
+from eval.judges.cross_encoder import ADAPTER_FILES, HEADS, MAX_TOKENS, load_base
+from onmt_sarcasm.errors import run_command
+from onmt_sarcasm.files import sha256
+
+
+@dataclass(frozen=True)
+class Recipe:
+    rank: int = 32
+    epochs: float = 3
+    batch_size: int = 64
+    learning_rate: float = 5e-4
+    seed: int = 1
+
+
+def masked_loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
+    """Sum each head's cross-entropy, and average over the batch. ``labels`` (batch, heads) is NaN where unknown."""
+    losses = binary_cross_entropy_with_logits(outputs.logits.float(), labels.nan_to_num(), reduction="none")
+    return (losses * ~labels.isnan()).sum(1).mean()
+
+
+def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
+    set_seed(recipe.seed)
+    tokenizer, base = load_base()
+    lora = LoraConfig(
+        task_type="SEQ_CLS",
+        r=recipe.rank,
+        lora_alpha=2 * recipe.rank,
+        lora_dropout=0.05,
+        target_modules=["query_proj", "key_proj", "value_proj", "dense"],
+    )
+    model = get_peft_model(base, lora)
+    rows = [json.loads(line) for line in examples.read_text(encoding="utf-8").splitlines()]
+    tokens = tokenizer([(row["source"], row["output"]) for row in rows], truncation=True, max_length=MAX_TOKENS)
+    dataset = [
+        {"input_ids": ids, "labels": [float(row["labels"].get(head, "nan")) for head in HEADS]}
+        for ids, row in zip(tokens["input_ids"], rows, strict=True)
+    ]
+    # Named after the examples, so that a run never resumes from one that learnt from others.
+    checkpoints = folder / f"checkpoints-{sha256(examples)[:8]}"
+    arguments = TrainingArguments(
+        checkpoints,
+        num_train_epochs=recipe.epochs,
+        per_device_train_batch_size=recipe.batch_size,
+        learning_rate=recipe.learning_rate,
+        warmup_steps=0.06,
+        weight_decay=0.01,
+        train_sampling_strategy="group_by_length",
+        bf16=torch.cuda.is_available(),
+        dataloader_pin_memory=False,
+        seed=recipe.seed,
+        logging_steps=200,
+        save_steps=200,
+        save_total_limit=1,
+    )
+    trainer = Trainer(
+        model, arguments, train_dataset=dataset, processing_class=tokenizer, compute_loss_func=masked_loss
+    )
+    trainer.train(resume_from_checkpoint=get_last_checkpoint(checkpoints))
+    model.half().save_pretrained(checkpoints, save_embedding_layers=False)
+    for name in ADAPTER_FILES:
+        (checkpoints / name).replace(folder / name)
+    shutil.rmtree(checkpoints)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m eval.training.second.finetune", description=__doc__)
+    parser.add_argument("examples", type=Path)
+    parser.add_argument("folder", type=Path)
+    args = parser.parse_args()
+    finetune(args.examples, args.folder, Recipe())
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))
