@@ -1,0 +1,11 @@
+# The paper's Qwen3 4B, in Ollama's 4 bits where the paper used Unsloth's. We have not run it.
+# First: ollama pull qwen3:4b-q4_K_M, and set OPENAI_API_KEY for the judge.
+generator:
+  model: qwen3:4b-q4_K_M
+  base_url: http://localhost:11434/v1
+  key_variable: null
+  temperature: 0.7
+  max_tokens: 1024
+  extra: {reasoning_effort: none}  # Thinking would use up the 1,024 tokens.
+judge: {model: gpt-4o, base_url: "https://api.openai.com/v1"}
+runs: 5
