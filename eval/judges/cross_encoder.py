@@ -23,16 +23,29 @@ MAX_TOKENS = 256
 _BATCH = 24
 
 
+def _near_positions_only(attention: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, Any]:
+    """Hand DeBERTa's attention only the relative positions that this batch has. It would project all 512."""
+    table, length = kwargs["rel_embeddings"], args[0].size(1)
+    middle = len(table) // 2
+    attention.pos_ebd_size = span = min(length, middle)
+    return args, kwargs | {"rel_embeddings": table[middle - span : middle + span]}
+
+
 def load_base() -> tuple[Any, Any]:
     """Return the tokenizer and the natural-language-inference model, with new heads in place of its three."""
-    return load_pretrained(
+    tokenizer, model = load_pretrained(
         DEBERTA,
         AutoModelForSequenceClassification,
         id2label=dict(enumerate(HEADS)),
         label2id={head: i for i, head in enumerate(HEADS)},
         ignore_mismatched_sizes=True,
         dtype=torch.float32,
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
     )
+    for layer in model.deberta.encoder.layer:
+        layer.attention.self.register_forward_pre_hook(_near_positions_only, with_kwargs=True)
+    return tokenizer, model
 
 
 class CrossEncoder:

@@ -5,10 +5,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import torch
 
 from eval.__main__ import main
-from eval.judges.cross_encoder import CrossEncoder
+from eval.judges.cross_encoder import CrossEncoder, load_base
 from eval.judges.panel import SHIPPED
+from eval.judges.pretrained import DEBERTA, load_pretrained
 from eval.judges.second import SecondPanel
 from eval.metrics import overlap
 from eval.scoring import line_scores, score
@@ -133,6 +135,15 @@ def test_a_pairs_scores_do_not_depend_on_its_batch():
     alone, together = (CrossEncoder(SHIPPED / "second") for _ in range(2))
     expected = [alone([pair])["meaning"][0] for pair in pairs]
     assert together(pairs)["meaning"].tolist() == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("words", [1, 30, 120])
+def test_leaving_out_far_positions_changes_no_state(words):
+    tokenizer, ours = load_base()
+    _, stock = load_pretrained(DEBERTA, dtype=torch.float32)
+    batch = tokenizer([("bus " * words, "so late " * (words // 2)), ("", "fun")], padding=True, return_tensors="pt")
+    with torch.no_grad():
+        torch.testing.assert_close(ours.deberta(**batch)[0], stock(**batch)[0], atol=1e-4, rtol=0)
 
 
 def test_changed_weights_are_refused(tmp_path):

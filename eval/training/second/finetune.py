@@ -18,13 +18,17 @@ from transformers.trainer_utils import get_last_checkpoint
 from eval.judges.cross_encoder import ADAPTER_FILES, HEADS, MAX_TOKENS, load_base
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.files import sha256
+from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """Leaving the lowest layers without an adapter spares their backward pass."""
+
     rank: int = 32
-    epochs: float = 3
-    batch_size: int = 64
+    frozen_layers: int = 4
+    epochs: float = 1
+    batch_size: int = 32
     learning_rate: float = 5e-4
     seed: int = 1
 
@@ -42,8 +46,9 @@ def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
         task_type="SEQ_CLS",
         r=recipe.rank,
         lora_alpha=2 * recipe.rank,
-        lora_dropout=0.05,
         target_modules=["query_proj", "key_proj", "value_proj", "dense"],
+        layers_to_transform=list(range(recipe.frozen_layers, base.config.num_hidden_layers)),
+        modules_to_save=["pooler"],
     )
     model = get_peft_model(base, lora)
     rows = [json.loads(line) for line in examples.read_text(encoding="utf-8").splitlines()]
@@ -65,8 +70,8 @@ def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
         bf16=torch.cuda.is_available(),
         dataloader_pin_memory=False,
         seed=recipe.seed,
-        logging_steps=200,
-        save_steps=200,
+        logging_steps=50,
+        save_steps=100,
         save_total_limit=1,
     )
     trainer = Trainer(
@@ -84,6 +89,7 @@ def main() -> None:
     parser.add_argument("examples", type=Path)
     parser.add_argument("folder", type=Path)
     args = parser.parse_args()
+    keep_freed_memory()
     finetune(args.examples, args.folder, Recipe())
 
 
