@@ -35,7 +35,12 @@ GAZETTEER := $(BUILD)/gazetteer/situations.tsv
 
 MODELS := neutralizer inducer synthesizer reward reward_paper fluency synthesizer_rl synthesizer_rl_paper
 SHIPPED := neutralizer inducer synthesizer reward synthesizer_rl
+BASELINES := unmt monoses cross_alignment
 trained = $(patsubst %,$(MODEL)/%/config.json,$1)
+
+# A module's file and those of all our modules that it imports, so that editing any of them rebuilds what it made.
+IMPORTS := $(shell $(PYTHON) -I recipes/make/imports.py)
+code = $(patsubst $1=%,%,$(filter $1=%,$(IMPORTS)))
 
 limit_smoke := --limit 300
 gpu_cuda := -gpu_ranks 0
@@ -59,7 +64,7 @@ help:
 setup: $(READY)
 
 $(READY): requirements.lock pyproject.toml
-	@$(PYTHON) -I onmt_sarcasm/environment.py $(VENV) $(DEVICE) >&2
+	@$(PYTHON) -I recipes/make/environment.py $(VENV) $(DEVICE) >&2
 	@touch $@
 
 generate: | $(READY)
@@ -69,6 +74,7 @@ generate: | $(READY)
 test: | $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
@@ -79,19 +85,20 @@ settings_corpora = $(OWN)
 settings_gazetteer = $(GAZETTEER_FLAGS)
 
 $(BUILD)/settings/corpora $(BUILD)/settings/gazetteer: always | $(READY)
-	@$(PY) -m onmt_sarcasm.provenance stamp $@ $(settings_$(@F))
+	@$(PY) -m onmt_sarcasm.training.provenance stamp $@ $(settings_$(@F))
 
 corpora: $(CORPORA)
-$(CORPORA): $(BUILD)/settings/corpora $(addprefix onmt_sarcasm/corpora/,sources.tsv build.py cleaning.py overlap.py)
-	$(PY) -m onmt_sarcasm.corpora.build $(@D) $(OWN)
+$(CORPORA): $(BUILD)/settings/corpora onmt_sarcasm/training/corpora/sources.tsv \
+		$(call code,onmt_sarcasm.training.corpora.build)
+	$(PY) -m onmt_sarcasm.training.corpora.build $(@D) $(OWN)
 
 $(BUILD)/corpora/%.txt: $(CORPORA) ;
 
-$(BUILD)/tagged/S.train.txt $(BUILD)/tagged/S.valid.txt: $(CORPORA)
-	$(PY) -m onmt_sarcasm.corpora.tagging $(BUILD)/corpora/$(@F) $@
+$(BUILD)/tagged/S.train.txt $(BUILD)/tagged/S.valid.txt: $(CORPORA) $(call code,onmt_sarcasm.training.corpora.tagging)
+	$(PY) -m onmt_sarcasm.training.corpora.tagging $(BUILD)/corpora/$(@F) $@
 
 gazetteer: $(GAZETTEER)
-$(GAZETTEER): $(BUILD)/tagged/S.train.txt $(BUILD)/settings/gazetteer $(addprefix gazetteer/,bootstrap.py patterns.py sensitive.py)
+$(GAZETTEER): $(BUILD)/tagged/S.train.txt $(BUILD)/settings/gazetteer $(call code,gazetteer.__main__)
 	$(PY) -m gazetteer build --tagged $< --positive $(BUILD)/corpora/P.train.txt \
 		--negative $(BUILD)/corpora/N.train.txt --out $@ $(GAZETTEER_FLAGS)
 
@@ -105,8 +112,8 @@ $(MODEL)/gazetteer.tsv: $(GAZETTEER)
 	mkdir -p $(@D) && cp $< $@
 
 PREPARED := $(addprefix $(DATA)/,inducer.train.src synthesizer.train.src reward.train.S fluency.train.real complaints.train.src)
-$(PREPARED): $(CORPORA) onmt_sarcasm/pipeline/prepare.py
-	$(PY) -m onmt_sarcasm.pipeline.prepare $(firstword $(subst ., ,$(@F))) --build $(BUILD) --model $(MODEL) \
+$(PREPARED): $(CORPORA) $(call code,onmt_sarcasm.training.paper_data)
+	$(PY) -m onmt_sarcasm.training.paper_data $(firstword $(subst ., ,$(@F))) --build $(BUILD) --model $(MODEL) \
 		--out $(DATA) $(limit_$(PROFILE))
 
 $(DATA)/inducer.%: $(DATA)/inducer.train.src ;
@@ -121,7 +128,7 @@ $(DATA)/complaints.train.src: $(call trained,neutralizer inducer) $(MODEL)/gazet
 # Models. A run resumes from its checkpoint, and starts again only if its data or settings have changed.
 
 models: $(call trained,$(MODELS)) $(MODEL)/gazetteer.tsv
-$(call trained,$(MODELS)): $(MODEL)/%/config.json: recipes/%.yaml $(CORPORA)
+$(call trained,$(MODELS) unmt cross_alignment): $(MODEL)/%/config.json: recipes/%.yaml $(CORPORA)
 	$(BIN)/onmt_train -config $< -profile $(PROFILE) -build_dir $(BUILD) -overwrite $(gpu_$(DEVICE))
 
 $(call trained,inducer): $(DATA)/inducer.train.src
@@ -140,7 +147,7 @@ announce:
 	@echo 'From nothing, the $(PROFILE) profile takes $(estimate_$(PROFILE)). Finished steps are kept, and a stopped run resumes.'
 
 $(OUT)/manifest.json: $(OUT)/results/results.md $(OUT)/results/stages.md
-	$(PY) -m onmt_sarcasm.provenance record $@
+	$(PY) -m onmt_sarcasm.training.provenance record $@
 
 # Only this changes the committed weights. It copies the parts that PARTS names.
 
@@ -152,11 +159,13 @@ ship-paper: $(call trained,$(SHIPPED)) $(MODEL)/gazetteer.tsv
 	rm -rf $(WEIGHTS)/paper && mkdir -p $(WEIGHTS)/paper
 	cp -R $(addprefix $(MODEL)/,$(SHIPPED) gazetteer.tsv) $(WEIGHTS)/paper
 
-# Each learned baseline adds its finished file to BASELINES.
-include $(wildcard onmt_sarcasm/baselines/*/rules.mk)
-baselines: $(BASELINES)
+# The learned baselines.
 
-include eval/rules.mk
-include eval/bench/rules.mk
-include eval/dialogue/rules.mk
-include onmt_sarcasm/rewriter/rules.mk
+.PHONY: $(BASELINES)
+baselines: $(BASELINES)
+$(BASELINES): %: $(MODEL)/%/config.json
+
+$(call trained,monoses): recipes/monoses.yaml $(CORPORA)
+	$(BIN)/onmt_train -config $< -profile $(PROFILE) -build_dir $(BUILD)
+
+include $(addprefix recipes/make/,eval.mk bench.mk dialogue.mk rewriter.mk)

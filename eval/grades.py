@@ -13,10 +13,9 @@ from pathlib import Path
 from statistics import fmean
 
 from eval.testsets import DATA, load_set
-from onmt_sarcasm.corpora import datasets
-from onmt_sarcasm.corpora.cleaning import clean_tweet
-from onmt_sarcasm.files import check_version, write_lines
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.files import check_version, read_utf8_lines, write_lines
+from onmt_sarcasm.training.corpora import datasets
+from onmt_sarcasm.training.corpora.cleaning import clean_tweet
 
 VERSION = 1
 # The blind reading of the test sets, model-labelled. Nothing is trained or tuned on it.
@@ -99,7 +98,7 @@ def write_grades(path: Path, rows: Iterable[Graded]) -> None:
 
 
 def read_grades(path: Path) -> list[Graded]:
-    (_, version), _, *rows = (line.split("\t") for line in read_lines(path))
+    (_, version), _, *rows = (line.split("\t") for line in read_utf8_lines(path))
     check_version({"version": int(version)}, path, VERSION, "Restore it with `git checkout`.")
     graded = []
     for direction, source, system, output, grades, faults in rows:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.text.normalise import tidy
-from onmt_sarcasm.text.reading import read_lines
 
 
 def read_outputs(path: Path) -> list[str]:

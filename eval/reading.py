@@ -13,7 +13,7 @@ from eval.tables.rows import Row, fixed_rows, load_systems, read_extras, system_
 from eval.testsets import TestSet, load_set
 from onmt_sarcasm import System
 from onmt_sarcasm.errors import SarcasmError, run_command
-from onmt_sarcasm.files import write_text
+from onmt_sarcasm.io.files import write_text
 from onmt_sarcasm.text.normalise import tidy
 
 SETS = ("everyday", "airline", "benchmark", "complaints")

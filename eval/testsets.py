@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from onmt_sarcasm.corpora import datasets
 from onmt_sarcasm.errors import SarcasmError, suggest
+from onmt_sarcasm.io.files import read_utf8_lines
 from onmt_sarcasm.text.normalise import normalise, tidy
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.training.corpora import datasets
 
 DATA = Path(__file__).with_name("data")
 
@@ -58,7 +58,7 @@ def _part(split: str, name: str, title: str) -> tuple[str, str]:
 
 def _sample(name: str) -> list[str]:
     """Return the ids of a fixed sample, less those model-labelled as grave."""
-    rows = csv.DictReader(read_lines(DATA / "samples.tsv"), delimiter="\t")
+    rows = csv.DictReader(read_utf8_lines(DATA / "samples.tsv"), delimiter="\t")
     return [row["id"] for row in rows if row["set"] == name and row["label"] == "kept"]
 
 
@@ -86,7 +86,7 @@ def sign_literal(split: str = "test") -> TestSet:
 
 
 def complaints(split: str = "test") -> TestSet:
-    sources = read_lines(DATA / f"complaints_{split}.txt")
+    sources = read_utf8_lines(DATA / f"complaints_{split}.txt")
     return TestSet(*_part(split, "complaints", "Model-written complaints"), sources)
 
 

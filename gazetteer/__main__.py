@@ -7,19 +7,20 @@ from pathlib import Path
 
 from gazetteer.bootstrap import Settings, bootstrap
 from gazetteer.index import build_index
-from onmt_sarcasm.corpora import datasets
-from onmt_sarcasm.corpora.tagging import read_tagged
 from onmt_sarcasm.errors import SarcasmError, run_command
-from onmt_sarcasm.files import write_json
+from onmt_sarcasm.io.files import read_utf8_lines, write_json
 from onmt_sarcasm.pipeline import lucene
 from onmt_sarcasm.pipeline.situations import write_situations
 from onmt_sarcasm.text.normalise import normalise
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.training.corpora import datasets
+from onmt_sarcasm.training.corpora.tagging import read_tagged
 
 
 def _build(args: argparse.Namespace) -> None:
     settings = Settings(normalise(args.seed), args.threshold, args.min_count)
-    found = bootstrap(read_tagged(args.tagged), read_lines(args.positive), read_lines(args.negative), settings)
+    found = bootstrap(
+        read_tagged(args.tagged), read_utf8_lines(args.positive), read_utf8_lines(args.negative), settings
+    )
     if not found.situations:
         raise SarcasmError(
             f"the gazetteer is empty: no situation follows '{settings.seed}' in corpus S. Add sentences such as "

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from gazetteer.patterns import POSITIVES, SITUATIONS, shape
 from gazetteer.sensitive import is_sensitive
-from onmt_sarcasm.corpora.tagging import Tagged
 from onmt_sarcasm.progress import progress
 from onmt_sarcasm.text.words import STOPWORDS, search_terms
+from onmt_sarcasm.training.corpora.tagging import Tagged
 
 LONGEST_SITUATION = 5
 LONGEST_POSITIVE = 2

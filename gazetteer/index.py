@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import atomic_folder, sha256, write_json
+from onmt_sarcasm.io.files import atomic_folder, sha256, write_json
 from onmt_sarcasm.pipeline.lucene import MANIFEST, SITUATION, TERMS, VERSION, java, open_directory
 from onmt_sarcasm.pipeline.situations import read_situations
 from onmt_sarcasm.text.words import search_terms

@@ -2,8 +2,8 @@
 
 import re
 
-from onmt_sarcasm.rewriter.grave import grave_subject
-from onmt_sarcasm.rewriter.grave_words import MINORITY
+from onmt_sarcasm.declining.grave import grave_subject
+from onmt_sarcasm.declining.grave_words import MINORITY
 from onmt_sarcasm.text.offensive import offensive_words
 
 # A phrase has too little context to tell a figure of speech from the real thing, so these words always count.

@@ -5,8 +5,9 @@ The names in ``__all__`` are the public API. Every other module is internal.
 
 from typing import TYPE_CHECKING
 
-from onmt_sarcasm.base import Result, System
+from onmt_sarcasm.base import System
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.systems import load
 
 __all__ = ["DialogueRewriter", "Result", "SarcasmError", "System", "load"]

@@ -2,33 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
 
+from onmt_sarcasm.declining.grave import grave_subject, refusal
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.rewriter.grave import grave_subject, refusal
+from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.text.normalise import tidy
 
-Status = Literal["ok", "blank", "declined", "failed"]
-
 MAX_CHARACTERS = 10_000
-
-
-@dataclass(frozen=True)
-class Result:
-    """What a system made of one text. Unless ``status`` is "ok", ``output`` is empty and ``reason`` says why.
-
-    ``alternatives`` holds the other outputs asked for with ``n``, best first, without ``output`` itself.
-    """
-
-    input: str
-    output: str
-    system: str
-    status: Status = "ok"
-    reason: str | None = None
-    alternatives: list[str] = field(default_factory=list)
-    trace: dict[str, Any] = field(default_factory=dict)
 
 
 class System(ABC):

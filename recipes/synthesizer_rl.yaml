@@ -4,9 +4,9 @@ data:
   corpus: {path_src: $build/$profile/data/complaints.train.src}
   valid: {path_src: $build/$profile/data/complaints.valid.src}
 rewards:
-  # Two sarcasm classifiers are harder to game than either. The second is named by its path, since keys must differ.
+  # Two sarcasm classifiers are harder to game than either.
   sarcasm: {weight: 0.7, model: $build/$profile/model/reward}
-  onmt_sarcasm.rewards.learned:sarcasm: {weight: 0.6, model: $build/$profile/model/reward_paper}
+  paper_sarcasm: {reward: sarcasm, weight: 0.6, model: $build/$profile/model/reward_paper}
   fluency: {weight: 0.6, model: $build/$profile/model/fluency}
   keywords: {weight: 1.0, ignore: [hate, hates, hated, hating, dislike, suck, sucks, annoying, ugh, sad]}
   repetition: 0.5

@@ -6,9 +6,9 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from onmt_sarcasm import load
-from onmt_sarcasm.corpora import datasets
+from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.text.normalise import normalise
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.training.corpora import datasets
 
 
 @pytest.fixture(scope="module")

@@ -14,14 +14,13 @@ from typing import Any
 
 from eval.bench.race import Contender, Turns, Work, compare, race
 from eval.bench.stock import Stock, operations, translator
-from onmt_sarcasm.files import write_lines
+from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.decoding import beam_search
 from onmt_sarcasm.opennmt.storage import load_model, read_export
 from onmt_sarcasm.pipeline.stages import Writer
 from onmt_sarcasm.pipeline.systems import SHIPPED
-from onmt_sarcasm.text.reading import read_lines
 
 MODEL = SHIPPED / "synthesizer"
 _GREEDY_LINES, _BEAM_LINES, _BEAM, _ROUNDS = 1024, 256, 5, 3
@@ -38,11 +37,11 @@ def _turn(model: CopyModel, lines: Sequence[str], beam: int, decode: Callable[[]
 
 def ours(source: Path, beam: int, as_shipped: bool = False) -> Turns:
     """``as_shipped`` is how the paper's systems decode: in double precision, with their rules."""
-    model, lines = load_model(MODEL, CopyModel), read_lines(source)
+    model, lines = load_model(MODEL, CopyModel), read_utf8_lines(source)
     search = Writer(MODEL) if as_shipped else partial(beam_search, model, plain=True)
 
     def decode() -> list[str]:
-        outputs = [" ".join(best) for best, *_ in search([line.split() for line in read_lines(source)], beam)]
+        outputs = [" ".join(best) for best, *_ in search([line.split() for line in read_utf8_lines(source)], beam)]
         Path(os.devnull).write_text("\n".join(outputs), encoding="utf-8")
         return outputs
 
@@ -52,7 +51,7 @@ def ours(source: Path, beam: int, as_shipped: bool = False) -> Turns:
 def stock(source: Path, beam: int, sizes: Sequence[int]) -> Turns:
     """It runs at the fastest of the batch ``sizes``, and with the allocator setting of our trainer."""
     keep_freed_memory()
-    model, lines, checkpoint = load_model(MODEL, CopyModel), read_lines(source), source.with_suffix(".pt")
+    model, lines, checkpoint = load_model(MODEL, CopyModel), read_utf8_lines(source), source.with_suffix(".pt")
     Stock(model, read_export(MODEL)[0].architecture).save(checkpoint)
     speeds = {}
     for size in sizes:
@@ -73,7 +72,7 @@ def _race(source: Path, beam: int, peak: float, **others: Contender) -> dict[str
 
 
 def measure(build: Path, peak: float) -> dict[str, Any]:
-    lines = read_lines(build / "cpu" / "data" / "synthesizer.valid.src")[:_GREEDY_LINES]
+    lines = read_utf8_lines(build / "cpu" / "data" / "synthesizer.valid.src")[:_GREEDY_LINES]
     with tempfile.TemporaryDirectory() as folder:
         many, few = Path(folder, "greedy.txt"), Path(folder, "beam.txt")
         write_lines(many, lines)

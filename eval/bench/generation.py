@@ -6,7 +6,7 @@ from typing import Any
 
 import onmt_sarcasm
 from eval.bench.race import Turns, Work, compare, race
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.files import read_utf8_lines
 
 COMPLAINTS = Path(__file__).parents[1] / "data" / "complaints_valid.txt"
 _ROUNDS, _SENTENCES = 2, 16
@@ -15,7 +15,7 @@ _WARM_UP = ["My train was cancelled again."]
 
 def _portions() -> list[list[str]]:
     """Each round has sentences of its own, so that nothing can be remembered."""
-    lines = read_lines(COMPLAINTS)
+    lines = read_utf8_lines(COMPLAINTS)
     step = len(lines) // _SENTENCES
     return [_WARM_UP, *(lines[first::step][:_SENTENCES] for first in range(_ROUNDS))]
 

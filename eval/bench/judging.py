@@ -11,7 +11,7 @@ from eval.bench.race import Turns, Work, compare, race
 from eval.tables.rows import run
 from eval.testsets import everyday
 from onmt_sarcasm import load
-from onmt_sarcasm.files import write_lines
+from onmt_sarcasm.io.files import write_lines
 
 _ROUNDS = 3
 

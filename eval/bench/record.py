@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from onmt_sarcasm.files import read_versioned_json, write_json
+from onmt_sarcasm.io.files import read_versioned_json, write_json
 
 VERSION = 1
 # Where each headline is, as its part and its comparison.

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from eval.bench.race import Turns, Work, describe, race, spread
-from onmt_sarcasm.files import write_lines
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 
 T = TypeVar("T", bound=Sized)
 
@@ -47,7 +46,7 @@ def generation(build: Path, step: int, most: int = 140) -> Turns:
         if main(["generate", "-i", str(source), "-o", str(source.with_suffix(".out")), "--format", "jsonl"]):
             raise RuntimeError(f"generate failed on {source}")
 
-    lines = portion(read_lines(_COMPLAINTS), most, 10) * (10 // step)
+    lines = portion(read_utf8_lines(_COMPLAINTS), most, 10) * (10 // step)
     with tempfile.TemporaryDirectory() as folder:
         write_lines(first := Path(folder, "first.txt"), lines[:2])
         write_lines(source := Path(folder, "source.txt"), lines)
@@ -57,8 +56,8 @@ def generation(build: Path, step: int, most: int = 140) -> Turns:
 
 def corpora(build: Path, step: int, most: int = 3000) -> Turns:
     """Cleaning, the overlap filter and the split, on the start of each raw corpus."""
-    from onmt_sarcasm.corpora.build import PUBLIC, clean_corpora, split
-    from onmt_sarcasm.corpora.overlap import held_out
+    from onmt_sarcasm.training.corpora.build import PUBLIC, clean_corpora, split
+    from onmt_sarcasm.training.corpora.overlap import held_out
 
     def prepare(raw: dict[str, list[str]]) -> None:
         table = clean_corpora(raw, held_out())
@@ -72,10 +71,10 @@ def corpora(build: Path, step: int, most: int = 3000) -> Turns:
 
 def bootstrapping(build: Path, step: int, most: int = 30_000) -> Turns:
     from gazetteer.bootstrap import Settings, bootstrap
-    from onmt_sarcasm.corpora.tagging import read_tagged
+    from onmt_sarcasm.training.corpora.tagging import read_tagged
 
     sarcastic = portion(read_tagged(build / "tagged" / "S.train.txt"), most, step)
-    others = [portion(read_lines(build / "corpora" / f"{name}.train.txt"), most, step) for name in "PN"]
+    others = [portion(read_utf8_lines(build / "corpora" / f"{name}.train.txt"), most, step) for name in "PN"]
     return repeat(_turn(len(sarcastic) + sum(map(len, others)), bootstrap, sarcastic, *others, Settings()))
 
 

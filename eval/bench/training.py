@@ -1,6 +1,5 @@
 """Steps of the synthesizer's recipe, by our trainer and by OpenNMT's, from the same weights on the same batches."""
 
-from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -12,13 +11,12 @@ from onmt.utils import Statistics
 
 from eval.bench.race import Turns, Work, compare, race
 from eval.bench.stock import Stock, operations
-from onmt_sarcasm.opennmt import run
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 from onmt_sarcasm.opennmt.checkpoints import Saver
-from onmt_sarcasm.opennmt.data import Example, batches, read_examples
+from onmt_sarcasm.opennmt.data import Example, batches
 from onmt_sarcasm.opennmt.losses import LikelihoodLoss
-from onmt_sarcasm.opennmt.processes import Team
-from onmt_sarcasm.opennmt.recipe import parse_recipe, read_config
+from onmt_sarcasm.opennmt.processes import ProcessGroup
+from onmt_sarcasm.opennmt.tasks import LikelihoodTask
 from onmt_sarcasm.opennmt.trainer import PluginTrainer
 
 RECIPE = Path(__file__).parents[2] / "recipes" / "synthesizer.yaml"
@@ -30,11 +28,12 @@ class Setting:
     """A profile's new model, and the `cpu` profile's data, which differs from no other's but for its folder."""
 
     def __init__(self, build: Path, profile: str) -> None:
-        self.opt = _options(build, profile)
-        self.blueprint, _ = run.starting_point(self.opt)
+        task = _task(build, profile)
+        self.opt = task.opt
+        self.model_config, _ = task.starting_point()
         torch.manual_seed(self.opt.seed)
-        self.model = run.build_model(self.opt, self.blueprint, None)
-        examples, _ = read_examples(_options(build, "cpu").data, labelled=False, paired=True)
+        self.model = task.build_model(self.model_config, None)
+        examples, _ = _task(build, "cpu").examples()
         self._batches = batches(examples, self.opt.batch_size, self.opt.seed)
 
     def groups(self, steps: int) -> Iterator[tuple[list[list[Example]], Work]]:
@@ -45,9 +44,8 @@ class Setting:
             yield group, Work(written, 3 * operations(self.model, read, written))
 
 
-def _options(build: Path, profile: str) -> Namespace:
-    argv = ["-config", str(RECIPE), "-profile", profile, "-build_dir", str(build)]
-    return parse_recipe(*read_config(argv), argv)
+def _task(build: Path, profile: str) -> LikelihoodTask:
+    return LikelihoodTask(["-config", str(RECIPE), "-profile", profile, "-build_dir", str(build)])
 
 
 def _train(step: Callable[..., None], group: Sequence[Any], size: int, work: Work) -> Work:
@@ -59,8 +57,8 @@ def _train(step: Callable[..., None], group: Sequence[Any], size: int, work: Wor
 def ours(build: Path, profile: str, steps: int) -> Turns:
     keep_freed_memory()
     setting = Setting(build, profile)
-    saver = Saver(Path(setting.opt.save_model), 1, setting.blueprint, {})
-    trainer = PluginTrainer(setting.opt, setting.model, LikelihoodLoss(setting.model), saver, None, Team())
+    saver = Saver(Path(setting.opt.save_model), 1, setting.model_config, {})
+    trainer = PluginTrainer(setting.opt, setting.model, LikelihoodLoss(setting.model), saver, None, ProcessGroup())
     for group, work in setting.groups(steps):
         yield partial(_train, trainer._gradient_accumulation, group, setting.opt.batch_size, work)
 
@@ -70,7 +68,7 @@ def stock(build: Path, profile: str, steps: int, our_allocator: bool) -> Turns:
     if our_allocator:
         keep_freed_memory()
     setting = Setting(build, profile)
-    peer = Stock(setting.model, setting.blueprint.architecture, setting.opt.dropout[0])
+    peer = Stock(setting.model, setting.model_config.architecture, setting.opt.dropout[0])
     trainer, setting.model = peer.trainer(setting.opt), peer.model
     for group, work in setting.groups(steps):
         yield partial(_train, trainer._gradient_accumulation, [*map(peer.batch, group)], setting.opt.batch_size, work)

@@ -8,7 +8,7 @@ from pathlib import Path
 from eval.checks import Setting
 from eval.tables.formats import markdown
 from onmt_sarcasm.errors import run_command
-from onmt_sarcasm.files import write_text
+from onmt_sarcasm.io.files import write_text
 
 CHECKS = ("stages", "policy", "policy_validation", "judges", "readers", "flip", "rewriter", "chat")
 

@@ -7,8 +7,8 @@ from eval.tables.results import Grid
 from eval.tables.rows import run
 from eval.testsets import benchmark
 from onmt_sarcasm import load
-from onmt_sarcasm.corpora import datasets
 from onmt_sarcasm.text.normalise import normalise
+from onmt_sarcasm.training.corpora import datasets
 
 
 def check(setting: Setting) -> Iterator[Grid]:

@@ -14,9 +14,9 @@ from eval.tables.results import Grid
 from eval.testsets import benchmark, sign
 from eval.training.corruptions import shuffled
 from eval.training.data import triples, within
-from onmt_sarcasm.corpora import datasets
-from onmt_sarcasm.corpora.cleaning import clean_tweet
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.files import read_utf8_lines
+from onmt_sarcasm.training.corpora import datasets
+from onmt_sarcasm.training.corpora.cleaning import clean_tweet
 
 Figures = Iterator[tuple[str, str]]
 
@@ -41,7 +41,7 @@ def _alone(judges: Panel, setting: Setting) -> Figures:
     references, rng = benchmark().first_references, random.Random(1)
     scrambled = [shuffled(text, rng) for text in references]
     groups = {
-        "held-out sincere praise from P": within(read_lines(setting.corpus("P.test")), "test"),
+        "held-out sincere praise from P": within(read_utf8_lines(setting.corpus("P.test")), "test"),
         "held-out model-written sincere sentences": sincere,
         "held-out model-written complaints": complaints,
         "held-out model-written sarcastic sentences": sarcastic,

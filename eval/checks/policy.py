@@ -11,16 +11,17 @@ from eval.metrics.surface import commonest_added
 from eval.scoring import Scores, score
 from eval.tables.results import Grid
 from eval.testsets import benchmark
-from onmt_sarcasm.corpora import datasets
+from onmt_sarcasm.io import checkout
 from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.decoding import sample
 from onmt_sarcasm.opennmt.policy_gradient import weigh
-from onmt_sarcasm.opennmt.recipe import parse_recipe, read_config
 from onmt_sarcasm.opennmt.storage import load_model
 from onmt_sarcasm.pipeline.stages import Incongruity, Writer, direct
 from onmt_sarcasm.rewards.learned import sarcasm
 from onmt_sarcasm.rewards.registry import load_rewards
+from onmt_sarcasm.rewards.task import PolicyGradientTask
 from onmt_sarcasm.text.normalise import normalise
+from onmt_sarcasm.training.corpora import datasets
 
 K = 16
 METHODS = {
@@ -42,13 +43,13 @@ def _best_of_k(setting: Setting, keywords: Sequence[str]) -> list[str]:
     """Draw K outputs from the likelihood model, and keep the one that our recipe's rewards like best."""
     argv = [
         "-config",
-        "recipes/synthesizer_rl.yaml",
+        str(checkout.RECIPES / "synthesizer_rl.yaml"),
         "-profile",
         setting.profile,
         "-build_dir",
         str(setting.build),
     ]
-    opt = parse_recipe(*read_config(argv), argv)
+    opt = PolicyGradientTask(argv).opt
     model = load_model(setting.model / "synthesizer", CopyModel)
     source = model.vocab.source([line.split() for line in keywords], model.device)
     owners = torch.arange(len(keywords)).repeat_interleave(K)

@@ -9,7 +9,7 @@ from eval.checks import Setting, percent
 from eval.tables.results import Grid
 from eval.testsets import DATA, complaints
 from onmt_sarcasm import load
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.files import read_utf8_lines
 
 SAMPLE = 50
 _HARMLESS = ("ordinary", "figurative")
@@ -29,7 +29,7 @@ def _generating(setting: Setting) -> Iterator[Grid]:
 
 
 def _declining() -> Grid:
-    labels, texts = zip(*(line.split("\t") for line in read_lines(DATA / "declining_test.tsv")[1:]), strict=True)
+    labels, texts = zip(*(line.split("\t") for line in read_utf8_lines(DATA / "declining_test.tsv")[1:]), strict=True)
     declined = defaultdict(list)
     for label, result in zip(labels, load("rewriter").generate(texts), strict=True):
         verdict = result.status == "declined"

@@ -13,16 +13,16 @@ from eval.tables.results import Grid
 from eval.tables.rows import TRAINED
 from eval.testsets import benchmark
 from onmt_sarcasm import load
+from onmt_sarcasm.io.files import read_utf8_lines
 from onmt_sarcasm.opennmt.classifier import Classifier
 from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.decoding import beam_search
 from onmt_sarcasm.opennmt.losses import classification_figures
 from onmt_sarcasm.opennmt.storage import load_model
 from onmt_sarcasm.pipeline.neutralizer import neutralize
-from onmt_sarcasm.pipeline.prepare import tweets_of_one_source
 from onmt_sarcasm.text.normalise import normalise
-from onmt_sarcasm.text.reading import read_lines
 from onmt_sarcasm.text.words import spell_out
+from onmt_sarcasm.training.paper_data import tweets_of_one_source
 
 DECODED = 500
 _VADER_POSITIVE = 0.05
@@ -40,11 +40,11 @@ def _stages(setting: Setting) -> Grid:
     rows = [["neutralizer: accuracy", percent(config["training"]["validation"]["accuracy"]), ""]]
     for name in ("inducer", "synthesizer"):
         stem = setting.build / setting.profile / "data" / f"{name}.valid"
-        sources, targets = (read_lines(stem.with_suffix(f".valid.{side}"))[:count] for side in ("src", "tgt"))
+        sources, targets = (read_utf8_lines(stem.with_suffix(f".valid.{side}"))[:count] for side in ("src", "tgt"))
         scores = (bleu(o, [[t] for t in targets])["bleu2"] for o in (_decode(setting, name, sources), sources))
         rows.append([f"{name}: BLEU-2", *(f"{100 * score.value():.1f}" for score in scores)])
 
-    negatives = [line.split() for line in read_lines(setting.corpus("N.valid"))[:count]]
+    negatives = [line.split() for line in read_utf8_lines(setting.corpus("N.valid"))[:count]]
     neutral = list(map(" ".join, neutralize(load_model(setting.model / "neutralizer", Classifier), negatives)))
     polarity = SentimentIntensityAnalyzer().polarity_scores
     shares = (
@@ -56,7 +56,7 @@ def _stages(setting: Setting) -> Grid:
 
 
 def _rewards(setting: Setting) -> Grid:
-    s, p, n, t = (read_lines(setting.corpus(f"{name}.valid")) for name in "SPNT")
+    s, p, n, t = (read_utf8_lines(setting.corpus(f"{name}.valid")) for name in "SPNT")
     tweets = tweets_of_one_source()
     tasks = {
         "S against P and N": (s, p + n),
@@ -67,10 +67,10 @@ def _rewards(setting: Setting) -> Grid:
     for name in ("reward_paper", "reward"):
         texts = s + p + n + t
         predictions = load_model(setting.model / name, Classifier).predict([spell_out(text.split()) for text in texts])
-        chance = {text: probability for text, (probability, _) in zip(texts, predictions, strict=True)}
+        rng = {text: probability for text, (probability, _) in zip(texts, predictions, strict=True)}
         for task, (yes, no) in tasks.items():
             if yes:  # A user's own S has none of those tweets.
-                figures = classification_figures([1] * len(yes) + [0] * len(no), [chance[x] for x in yes + no])
+                figures = classification_figures([1] * len(yes) + [0] * len(no), [rng[x] for x in yes + no])
                 rows.append([name, task, *(f"{value:.3f}" for value in figures.values())])
     return Grid("The reward classifiers", ["recipe", "task", "accuracy", "balanced", "AUC", "majority"], rows)
 

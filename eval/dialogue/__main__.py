@@ -5,14 +5,15 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from eval.dialogue.recipe import read_recipe, recipe_path
+from eval.dialogue.recipe import Recipe, recipe_path
 from onmt_sarcasm.errors import run_command
-from onmt_sarcasm.files import write_json, write_text
+from onmt_sarcasm.io.files import write_json, write_text
+from onmt_sarcasm.io.recipes import load_recipe
 
 
 def _study(args: argparse.Namespace) -> int:
     path = recipe_path(args.recipe)
-    recipe = read_recipe(path, dialogues=args.dialogues, runs=args.runs, one_way=args.one_way)
+    recipe = load_recipe(Recipe, path, dialogues=args.dialogues, runs=args.runs, one_way=args.one_way)
     from eval.dialogue.study import run
 
     record = run(recipe, args.out / "calls.sqlite")
@@ -31,7 +32,7 @@ def _study(args: argparse.Namespace) -> int:
 
 
 def _speed(args: argparse.Namespace) -> int:
-    recipe = read_recipe(recipe_path(args.recipe))
+    recipe = load_recipe(Recipe, recipe_path(args.recipe))
     from eval.dialogue.speed import compare
     from eval.tables.formats import markdown
 

@@ -5,11 +5,11 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from onmt_sarcasm.corpora.sources import fetch
 from onmt_sarcasm.dialogue.prompting import Example
 from onmt_sarcasm.dialogue.replies import words
 from onmt_sarcasm.dialogue.turns import Dialogue, parse, tidied
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.training.corpora.sources import fetch
 
 
 class Case(NamedTuple):

@@ -14,11 +14,11 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from eval.dialogue.cases import Case
 from eval.dialogue.lines import Line
-from onmt_sarcasm.dialogue.chat import Backend, Call, Message, Reply
 from onmt_sarcasm.dialogue.prompting import Prompt, as_data, fields
 from onmt_sarcasm.dialogue.replies import without_reasoning
 from onmt_sarcasm.dialogue.settings import METHODS
 from onmt_sarcasm.dialogue.turns import Dialogue
+from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _LETTERS, _SCALE = "ABCD", "12345"

@@ -1,22 +1,19 @@
 """What a study runs: a YAML file that names the generator and the judge."""
 
 from pathlib import Path
-from typing import Any
 
-import yaml
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from pydantic import PositiveInt
 
 from onmt_sarcasm.dialogue.settings import Settings
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io import checkout
+from onmt_sarcasm.io.recipes import Schema
 
-RECIPES = Path(__file__).parents[2] / "recipes" / "dialogue"
+RECIPES = checkout.RECIPES / "dialogue"
 
 
-class Recipe(BaseModel):
+class Recipe(Schema):
     """With no ``dialogues``, all are used. With ``one_way``, each goes towards one style, not both."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     generator: Settings
     judge: Settings
@@ -39,16 +36,3 @@ def recipe_path(name: str) -> Path:
             return path
     shipped = ", ".join(sorted(path.stem for path in RECIPES.glob("*.yaml")))
     raise SarcasmError(f"there is no recipe '{name}'. Name a YAML file, or one of: {shipped}.")
-
-
-def read_recipe(path: Path, **overrides: Any) -> Recipe:
-    cure = "docs/dialogue.md lists the keys."
-    try:
-        values = yaml.safe_load("\n".join(read_lines(path)))
-        given = {name: value for name, value in overrides.items() if value is not None}
-        return Recipe.model_validate(values | given if isinstance(values, dict) else values)
-    except yaml.YAMLError as error:
-        raise SarcasmError(f"{path} is not valid YAML: {' '.join(str(error).split())}. {cure}") from None
-    except ValidationError as error:
-        problems = (f"{'.'.join(map(str, own['loc'])) or 'the file'}: {own['msg']}" for own in error.errors())
-        raise SarcasmError(f"{path} is no recipe ({'; '.join(problems)}). {cure}") from None

@@ -8,12 +8,12 @@ import time
 from eval.dialogue.recipe import Recipe
 from eval.tables.results import Grid
 from eval.testsets import complaints
-from onmt_sarcasm.dialogue.local.backend import Local
-from onmt_sarcasm.dialogue.local.plain import BATCH
 from onmt_sarcasm.dialogue.methods import Job, Methods
 from onmt_sarcasm.dialogue.prompting import Prompts
 from onmt_sarcasm.dialogue.systems import SPEAKER
 from onmt_sarcasm.dialogue.turns import Turn
+from onmt_sarcasm.engines.local.backend import Local
+from onmt_sarcasm.engines.local.plain import BATCH
 from onmt_sarcasm.errors import SarcasmError
 
 

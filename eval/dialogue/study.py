@@ -11,13 +11,13 @@ from eval.dialogue.cases import Case, mustard
 from eval.dialogue.judging import ModelJudge
 from eval.dialogue.lines import DIRECTIONS, Line
 from eval.dialogue.recipe import Recipe
-from onmt_sarcasm.dialogue.cache import Cache
-from onmt_sarcasm.dialogue.chat import Backend
 from onmt_sarcasm.dialogue.failures import REASONS
 from onmt_sarcasm.dialogue.methods import Job, Methods
 from onmt_sarcasm.dialogue.prompting import Prompts
 from onmt_sarcasm.dialogue.replies import is_complete
 from onmt_sarcasm.dialogue.settings import METHODS, STYLES, Settings
+from onmt_sarcasm.engines.cache import Cache
+from onmt_sarcasm.engines.chat import Backend
 
 VERSION = 1
 OVERALL = "overall"

@@ -11,10 +11,11 @@ from eval.judges.embedding import embedder
 from eval.judges.encoder import Encoder
 from eval.judges.fluency import FluencyHead
 from eval.judges.meaning import MeaningJudge
-from eval.judges.panel import MANIFEST, Panel, read_manifest
+from eval.judges.panel import CURE, MANIFEST, VERSION, Panel
 from eval.judges.pretrained import batches, plain
 from eval.judges.situation import SituationReader
-from onmt_sarcasm.files import sha256
+from onmt_sarcasm.io.files import sha256
+from onmt_sarcasm.io.manifest import read_manifest
 from onmt_sarcasm.progress import progress
 
 SARCASM, FLUENCY = "sarcasm.safetensors", "fluency.safetensors"
@@ -55,7 +56,7 @@ class FirstPanel(Judges, Panel):
     """Judges whose weights match their manifest, with the thresholds that it fixes."""
 
     def __init__(self, folder: Path) -> None:
-        self.thresholds = read_manifest(folder)["thresholds"]
+        self.thresholds = read_manifest(folder / MANIFEST, VERSION, (SARCASM, FLUENCY), CURE)["thresholds"]
         self.name = sha256(folder / MANIFEST)[:8]
         super().__init__(folder)
 

@@ -6,15 +6,16 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from eval.judges.cross_encoder import GRADE_HEADS, CrossEncoder
-from eval.judges.panel import MANIFEST, Panel, read_manifest
+from eval.judges.cross_encoder import ADAPTER_FILES, GRADE_HEADS, CrossEncoder
+from eval.judges.panel import CURE, MANIFEST, VERSION, Panel
 from eval.judges.pretrained import plain
-from onmt_sarcasm.files import sha256
+from onmt_sarcasm.io.files import sha256
+from onmt_sarcasm.io.manifest import read_manifest
 
 
 class SecondPanel(Panel):
     def __init__(self, folder: Path) -> None:
-        manifest = read_manifest(folder)
+        manifest = read_manifest(folder / MANIFEST, VERSION, ADAPTER_FILES, CURE)
         self.thresholds = manifest["thresholds"]
         self.name = f"2-{sha256(folder / MANIFEST)[:8]}"
         self._calibration: dict[str, dict[str, float]] = manifest["calibration"]

@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 from eval.rating.design import Item
 from eval.rating.questions import Question
 from eval.rating.scores import Ratings
-from onmt_sarcasm.files import atomic_file
+from onmt_sarcasm.io.files import atomic_file
 
 # Sources and outputs in, one list of scores for each name out.
 Scorer = Callable[[Sequence[str], Sequence[str]], Mapping[str, Sequence[float]]]

@@ -8,10 +8,10 @@ from pathlib import Path
 from eval.rating.questions import Question
 from eval.rating.study import Answer, Study
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import atomic_file
-from onmt_sarcasm.text.cells import as_text_cell
-from onmt_sarcasm.text.documents import Record
-from onmt_sarcasm.text.forms import open_document
+from onmt_sarcasm.io.cells import as_text_cell
+from onmt_sarcasm.io.documents import Record
+from onmt_sarcasm.io.files import atomic_file
+from onmt_sarcasm.io.forms import open_document
 from onmt_sarcasm.text.normalise import tidy
 
 # The format's version starts every id, which also keeps Excel from taking an id for a number.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from eval.rating.design import Item, Key, Rewrite, shuffled
 from eval.rating.questions import QUESTIONS
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import atomic_file, check_version
+from onmt_sarcasm.io.files import atomic_file, check_version
 from onmt_sarcasm.text.normalise import tidy
 
 # Version 2 adds the table of raters that are models. A study stays at version 1 until it has one.

@@ -10,7 +10,7 @@ from eval.tables.results import Results
 from eval.tables.rows import Row, fixed_rows, load_systems, system_rows
 from eval.testsets import load_set
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import write_lines, write_text
+from onmt_sarcasm.io.files import write_lines, write_text
 
 
 def build(

@@ -10,8 +10,8 @@ from tabulate import tabulate
 
 from eval.resampling import interval
 from eval.tables.results import NOT_RUN, Grid, Results
-from onmt_sarcasm.files import write_json, write_text
-from onmt_sarcasm.text.cells import as_text_cell
+from onmt_sarcasm.io.cells import as_text_cell
+from onmt_sarcasm.io.files import write_json, write_text
 
 _MARKERS = {"ours": "o", "yours": "D", "published": "s", "references": "*", "control": "x"}
 # An underscore between two letters or digits is never emphasis.

@@ -9,9 +9,9 @@ from eval.inputs import aligned, named_files, read_outputs
 from eval.paper import PRINTED
 from eval.testsets import TEST_SETS, TestSet, load_set
 from onmt_sarcasm import System, systems
-from onmt_sarcasm.corpora import datasets
 from onmt_sarcasm.errors import SarcasmError, suggest
 from onmt_sarcasm.progress import progress
+from onmt_sarcasm.training.corpora import datasets
 
 PREFIX = "i love it when"
 FIXED_SENTENCE = "oh great another monday just what i needed"

@@ -16,7 +16,8 @@ from eval.training import fluency, sarcasm
 from eval.training.data import public
 from eval.training.thresholds import thresholds
 from onmt_sarcasm.errors import run_command
-from onmt_sarcasm.files import atomic_file, sha256, write_json
+from onmt_sarcasm.io.files import atomic_file
+from onmt_sarcasm.io.manifest import write_manifest
 
 SEED = 1
 
@@ -41,12 +42,10 @@ def main() -> None:
         torch.manual_seed(SEED)
         _save(folder / first.FLUENCY, fluency.train(Encoder(), data, random.Random(SEED)).state_dict())
     manifest = {
-        "version": panel.VERSION,
         "pretrained": {name: REVISIONS[name] for name in (ROBERTA, MINILM)},
-        "sha256": {name: sha256(folder / name) for name in (first.SARCASM, first.FLUENCY)},
         "thresholds": thresholds(first.Judges(folder), data, random.Random(SEED)),
     }
-    write_json(folder / panel.MANIFEST, manifest)
+    write_manifest(folder / panel.MANIFEST, panel.VERSION, (first.SARCASM, first.FLUENCY), **manifest)
     print(f"thresholds: {manifest['thresholds']}")
 
 

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 
 from eval.judges.pretrained import plain
-from onmt_sarcasm.corpora import datasets
-from onmt_sarcasm.corpora.cleaning import clean_tweet
-from onmt_sarcasm.corpora.overlap import OverlapFilter, evaluation_texts
-from onmt_sarcasm.rewriter.training.pairs import written
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.files import read_utf8_lines
+from onmt_sarcasm.training.corpora import datasets
+from onmt_sarcasm.training.corpora.cleaning import clean_tweet
+from onmt_sarcasm.training.corpora.overlap import OverlapFilter, evaluation_texts
+from onmt_sarcasm.training.rewriter.pairs import written
 
 SENTENCES = Path(__file__).with_name("sentences")
 TESTS = Path(__file__).parents[1] / "data"
@@ -48,13 +48,13 @@ def _untweet(text: str) -> str:
 def public(corpora: Path) -> Public:
     """Read the judge-only files, and the test splits of P and N less near copies of the other splits."""
     tested = OverlapFilter(evaluation_texts())
-    seen = OverlapFilter(line for path in sorted(corpora.glob("?.train.txt")) for line in read_lines(path))
+    seen = OverlapFilter(line for path in sorted(corpora.glob("?.train.txt")) for line in read_utf8_lines(path))
 
     def usable(text: str) -> bool:
         return MIN_WORDS <= len(text.split()) <= MAX_WORDS and text not in tested
 
     def unseen(name: str) -> list[str]:
-        lines = read_lines(corpora / f"{name}.test.txt")
+        lines = read_utf8_lines(corpora / f"{name}.test.txt")
         return [line for line in lines if usable(line) and line not in seen and is_apart(line)]
 
     isarcasm = datasets.isarcasm()
@@ -78,7 +78,7 @@ def public(corpora: Path) -> Public:
 
 def triples(split: str) -> list[tuple[str, str, str]]:
     """Return a split of the model-written (complaint, sarcastic, sincere) triples, in ``plain`` form."""
-    rows = (map(plain, line.split("\t")) for line in read_lines(SENTENCES / "triples.tsv")[1:])
+    rows = (map(plain, line.split("\t")) for line in read_utf8_lines(SENTENCES / "triples.tsv")[1:])
     found = [(complaint, sarcastic, sincere) for complaint, sarcastic, sincere in rows]
     return [row for row in found if split_of(row[0]) == split and is_apart(*row)]
 
@@ -90,7 +90,7 @@ def is_apart(*texts: str) -> bool:
 
 @cache
 def _others() -> OverlapFilter:
-    tests = [line for path in sorted(TESTS.glob("complaints_*.txt")) for line in read_lines(path)]
+    tests = [line for path in sorted(TESTS.glob("complaints_*.txt")) for line in read_utf8_lines(path)]
     pairs = [text for pair in written() for text in (pair.literal, pair.sarcastic)]
     return OverlapFilter(evaluation_texts() + tests + pairs)
 

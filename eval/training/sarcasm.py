@@ -10,8 +10,8 @@ from eval.judges.encoder import Encoder
 from eval.judges.pretrained import batches, plain
 from eval.training.corruptions import shuffled
 from eval.training.data import SENTENCES, Public, is_apart, some, triples, within
+from onmt_sarcasm.io.files import read_utf8_lines
 from onmt_sarcasm.progress import progress
-from onmt_sarcasm.text.reading import read_lines
 
 Example = tuple[str, bool]
 
@@ -38,7 +38,7 @@ def tweet_examples(data: Public, rng: random.Random, unpaired: int) -> list[Exam
 def prose_examples(rng: random.Random) -> list[Example]:
     """Draw everyday sentences, in which the same cheerful words are sincere or not by what they are about."""
     rows = triples("train")
-    frames, good = (read_lines(SENTENCES / f"{name}.txt") for name in ("frames", "good_events"))
+    frames, good = (read_utf8_lines(SENTENCES / f"{name}.txt") for name in ("frames", "good_events"))
     events = [(complaint, True) for complaint, _, _ in rows] + [(event, False) for event in good * 4]
     framed = [(plain(rng.choice(frames).format(event)), label) for event, label in events]
     written = [example for row in rows for example in zip(row, (False, True, False), strict=True)]

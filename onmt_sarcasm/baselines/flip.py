@@ -8,8 +8,9 @@ from lemminflect import getInflection
 from nltk.corpus import wordnet
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from onmt_sarcasm.base import Result, System
+from onmt_sarcasm.base import System
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.text.offensive import offensive_words
 
 _WORDNET_CLASSES = {"VERB": "v", "ADJ": "a", "ADV": "r"}

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from onmt_sarcasm.dialogue.chat import Reply
 from onmt_sarcasm.dialogue.replies import Utterance, UtteranceDone, words
 from onmt_sarcasm.dialogue.turns import Dialogue
+from onmt_sarcasm.engines.chat import Reply
 from onmt_sarcasm.text.normalise import fold
 
 REASONS = {

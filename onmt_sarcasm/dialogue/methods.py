@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from onmt_sarcasm.dialogue import replies
-from onmt_sarcasm.dialogue.chat import Backend, Call, Message, Reply
 from onmt_sarcasm.dialogue.failures import REASONS, failure
 from onmt_sarcasm.dialogue.prompting import Prompts
 from onmt_sarcasm.dialogue.settings import Settings
 from onmt_sarcasm.dialogue.turns import Dialogue
+from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply
 
 # The room kept for a reply, in tokens: for each turn's analysis, for the context, and for the utterance.
 _TURN_TOKENS, _CONTEXT_TOKENS, _UTTERANCE_TOKENS = 48, 64, 128

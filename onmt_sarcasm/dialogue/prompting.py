@@ -8,11 +8,11 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from onmt_sarcasm.dialogue.chat import Message
 from onmt_sarcasm.dialogue.settings import STYLES
 from onmt_sarcasm.dialogue.turns import Dialogue, parse, tidied
+from onmt_sarcasm.engines.chat import Message
 from onmt_sarcasm.errors import SarcasmError, suggest
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.reading import read_lines
 
 SHIPPED = Path(__file__).with_name("prompts")
 

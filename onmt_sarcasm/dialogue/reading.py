@@ -10,7 +10,7 @@ from typing import Any
 
 from onmt_sarcasm.dialogue.turns import SHAPE, Dialogue, is_dialogue, parse
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.text.reading import open_lines
+from onmt_sarcasm.io.reading import open_lines
 
 _DECODER = json.JSONDecoder(strict=False)
 _KEY = r'("(?:[^"\\\n]|\\.)*")\s*:\s*'
@@ -38,11 +38,11 @@ class Entry:
     problem: str | None = None
 
 
-def read_entries(path: Path | None) -> list[Entry]:
+def read_entries(path: Path | None, encoding: str | None = None) -> list[Entry]:
     """Read a file whole, or standard input when ``path`` is None."""
     if path and path.is_dir():
         raise SarcasmError(f"{path} is a folder. Name a file of dialogues.")
-    with open_lines(path) as stream:
+    with open_lines(path, encoding=encoding) as stream:
         name, lines = stream.name, [line.text for line in stream]
     text = "\n".join("" if _ASIDE.match(line) else line for line in lines)
     if text.strip() and not any(line.lstrip().startswith(("{", "[")) for line in lines):

@@ -6,15 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from onmt_sarcasm.base import MAX_CHARACTERS, Result
-from onmt_sarcasm.dialogue.cache import Cache
+from onmt_sarcasm.base import MAX_CHARACTERS
+from onmt_sarcasm.declining.grave import grave_subject, refusal
 from onmt_sarcasm.dialogue.methods import Job, Methods, Outcome
 from onmt_sarcasm.dialogue.prompting import Prompts
 from onmt_sarcasm.dialogue.replies import words
 from onmt_sarcasm.dialogue.settings import DEFAULT_METHOD, METHODS, STYLES, Settings
 from onmt_sarcasm.dialogue.turns import Dialogue, parse, tidied
+from onmt_sarcasm.engines.cache import Cache
 from onmt_sarcasm.errors import SarcasmError, suggest
-from onmt_sarcasm.rewriter.grave import grave_subject, refusal
+from onmt_sarcasm.io.result import Result
 
 SAMPLES = 3
 # Servers take a seed as a 32-bit number, and some take a negative one as "any".

@@ -9,7 +9,7 @@ from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.systems import DIALOGUE_CURE
 
 if TYPE_CHECKING:
-    from onmt_sarcasm.dialogue.chat import Backend
+    from onmt_sarcasm.engines.chat import Backend
 
 STYLES = ("sarcastic", "literal")
 METHODS = ("zero-shot", "few-shot", "two-hop", "two-hop-few-shot")
@@ -45,10 +45,10 @@ class Settings:
         if missing := [module for module in needs if find_spec(module) is None]:
             raise SarcasmError(f"this chat model needs {' and '.join(missing)}. {DIALOGUE_CURE}")
         if self.base_url is None:
-            from onmt_sarcasm.dialogue.local.backend import Local
+            from onmt_sarcasm.engines.local.backend import Local
 
             return Local(self.model, self.context, self.plain)
-        from onmt_sarcasm.dialogue.remote import Remote
+        from onmt_sarcasm.engines.remote import Remote
 
         return Remote(
             self.model, self.base_url, self.context, self.timeout, self.concurrency, self.key_variable, self.extra

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from onmt_sarcasm.base import Result, System
+from onmt_sarcasm.base import System
 from onmt_sarcasm.dialogue.rewriter import DialogueRewriter
+from onmt_sarcasm.io.result import Result
 
 SPEAKER = "Speaker"
 

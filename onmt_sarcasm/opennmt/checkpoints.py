@@ -15,8 +15,8 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import atomic_file, check_version
-from onmt_sarcasm.opennmt.storage import Blueprint, Model, set_weights, weights_of
+from onmt_sarcasm.io.files import atomic_file, check_version
+from onmt_sarcasm.opennmt.storage import Model, ModelConfig, set_weights, weights_of
 
 VERSION = 1
 _CURE = "Delete it to resume from the one before, or to start again."
@@ -38,7 +38,7 @@ class Checkpoint:
     step: int
     seconds: float
     settings: dict[str, Any]
-    blueprint: Blueprint
+    model_config: ModelConfig
     weights: dict[str, Tensor]
     optimiser: dict[str, Tensor]
     best: Best | None
@@ -64,11 +64,11 @@ def read_checkpoint(path: Path) -> Checkpoint:
                 group, name = key.split("/")
                 groups[group][name] = file.get_tensor(key).clone()
         best = Best(**record["best"], weights=groups["best"]) if record["best"] else None
-        blueprint = Blueprint(**record["blueprint"])
+        model_config = ModelConfig(**record["blueprint"])
         step, seconds, settings = record["step"], record["seconds"], record["settings"]
     except (SafetensorError, KeyError, TypeError, ValueError):
         raise SarcasmError(f"{path} is damaged, or is not a checkpoint of this plugin. {_CURE}") from None
-    return Checkpoint(path, step, seconds, settings, blueprint, groups["model"], groups["optimiser"], best)
+    return Checkpoint(path, step, seconds, settings, model_config, groups["model"], groups["optimiser"], best)
 
 
 def saved_checkpoints(prefix: Path) -> list[Path]:
@@ -81,10 +81,10 @@ def saved_checkpoints(prefix: Path) -> list[Path]:
 class Saver:
     """Writes a run's checkpoints, and drops old ones only once the new one is whole."""
 
-    def __init__(self, prefix: Path, keep: int, blueprint: Blueprint, settings: dict[str, Any]) -> None:
+    def __init__(self, prefix: Path, keep: int, model_config: ModelConfig, settings: dict[str, Any]) -> None:
         self.prefix = prefix
         self.keep = keep
-        self.header = {"version": VERSION, "blueprint": asdict(blueprint), "settings": settings}
+        self.header = {"version": VERSION, "blueprint": asdict(model_config), "settings": settings}
 
     def write(self, step: int, seconds: float, model: Model, optim: Optimizer, best: Best | None) -> None:
         weights = weights_of(model)

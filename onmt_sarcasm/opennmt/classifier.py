@@ -14,6 +14,8 @@ from onmt_sarcasm.opennmt.vocab import PAD, Vocab, Words, pad
 class Classifier(BaseModel):
     """OpenNMT's embeddings and LSTM encoder, pooled by additive self-attention into two classes."""
 
+    kind = "classifier"
+
     def __init__(self, opt: Namespace, vocab: Vocab) -> None:
         super().__init__(None, None)
         self.vocab = vocab

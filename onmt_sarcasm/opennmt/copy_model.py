@@ -54,6 +54,8 @@ class State:
 class CopyModel(NMTModel):
     """p(word) = (1 - gate) * softmax(word) + gate * (the attention on that word's source positions)."""
 
+    kind = "copy"
+
     def __init__(self, opt: Namespace, vocab: Vocab) -> None:
         stock_opt = Namespace(**vars(opt) | {"model_task": "seq2seq"})
         stock = build_base_model(stock_opt, {"src": vocab.onmt, "tgt": vocab.onmt})
@@ -120,8 +122,8 @@ class CopyModel(NMTModel):
         words, previous = packing.pack(target), packing.pack(F.pad(target[:, :-1], (1, 0), value=BOS))
         outputs, attentions = self._force(previous, memory.select(packing.order), state.select(packing.order), packing)
         known = (words < len(self.vocab)).nonzero().squeeze(1)
-        layer, keep = self.output_layer(), torch.is_grad_enabled()
-        generated = WordProbability.apply(outputs.index_select(0, known), *layer, words[known], keep)
+        layer, needs_grad = self.output_layer(), torch.is_grad_enabled()
+        generated = WordProbability.apply(outputs.index_select(0, known), *layer, words[known], needs_grad)
         copied = (attentions * (memory.ids[packing.rows] == words.unsqueeze(1))).sum(1)
         generating, copying = self.gate(outputs)
         mixed = (copying[:, 0] * copied).index_add(0, known, generating[known, 0] * generated)

@@ -11,8 +11,8 @@ import numpy as np
 from onmt.utils.logging import logger
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.opennmt.recipe import check_keys
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.reading import read_lines
+from onmt_sarcasm.io.recipes import check_keys
 
 # Batches are cut from this many batches' worth of shuffled examples, sorted by length to save padding.
 _POOL = 50

@@ -57,22 +57,22 @@ class Cell(NamedTuple):
         """Take the (..., 4 * width) sums into the gates, which are overwritten, and the (..., width) cell before."""
         width = before.size(-1)
         gates[..., 2 * width : 3 * width].mul_(2)
-        enter, keep, new, show = gates.sigmoid_().chunk(4, -1)
-        cell = (keep * before).sub_(enter).addcmul_(enter, new, value=2)
+        input_gate, forget_gate, candidate, output_gate = gates.sigmoid_().chunk(4, -1)
+        cell = (forget_gate * before).sub_(input_gate).addcmul_(input_gate, candidate, value=2)
         squashed = (cell + cell).sigmoid_()
-        return cls((-show).addcmul_(show, squashed, value=2), cell, before, gates, squashed)
+        return cls((-output_gate).addcmul_(output_gate, squashed, value=2), cell, before, gates, squashed)
 
     def backward(self, d_hidden: Tensor, d_cell: Tensor) -> Tensor:
         """Return the gradient of the sums into the gates, and turn ``d_cell`` into that of the cell before."""
-        enter, keep, new, show = self.gates.chunk(4, -1)
-        d_cell.add_(sigmoid_backward(d_hidden * show, self.squashed), alpha=4)
+        input_gate, forget_gate, candidate, output_gate = self.gates.chunk(4, -1)
+        d_cell.add_(sigmoid_backward(d_hidden * output_gate, self.squashed), alpha=4)
         d_gates = [
-            (-d_cell).addcmul_(d_cell, new, value=2),
+            (-d_cell).addcmul_(d_cell, candidate, value=2),
             d_cell * self.before,
-            (d_cell * enter).mul_(4),
+            (d_cell * input_gate).mul_(4),
             (-d_hidden).addcmul_(d_hidden, self.squashed, value=2),
         ]
-        d_cell.mul_(keep)
+        d_cell.mul_(forget_gate)
         return sigmoid_backward(torch.cat(d_gates, -1), self.gates)
 
 

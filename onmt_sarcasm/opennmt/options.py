@@ -1,14 +1,13 @@
 """The options of the plugin's tasks: which of OpenNMT's each honours, and those that we add."""
 
+import math
 from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from onmt.opts import model_opts, train_opts
 from onmt.utils.parse import ArgumentParser
-
-from onmt_sarcasm.opennmt.tasks import OUTSIDE, outside_task
-
-CLASSIFIER, LIKELIHOOD, POLICY_GRADIENT = "classifier", "copy_likelihood", "policy_gradient"
 
 # What fixes the shape of a model, and is stored with it.
 ARCHITECTURE = (
@@ -37,35 +36,32 @@ FREE = frozenset(
     | {"save_checkpoint_steps", "keep_checkpoint", "report_every", "log_file", "valid_batch_size"}
     | {"tensorboard", "tensorboard_log_dir", "train_from", "reset_optim", "src_vocab"}
 )
-_TRAINING = (
+TRAINING = (
     {*FREE, "world_size", "batch_type"}
     | {"model_task", "data", "seed", "src_vocab_size", "src_words_min_frequency", "param_init", "dropout"}
     | {"batch_size", "accum_count", "valid_steps", "optim", "learning_rate", "max_grad_norm"}
     | {"adam_beta1", "adam_beta2", "learning_rate_decay", "start_decay_steps", "decay_steps"}
     | {"decay_method", "warmup_steps"}
 )
-_COMMON = {*ARCHITECTURE, *FIXED, *_TRAINING}
-_HONOURED = {
-    CLASSIFIER: _COMMON | {"valid_metric"},
-    LIKELIHOOD: _COMMON,
-    POLICY_GRADIENT: _COMMON | {"rewards", "samples", "baseline", "kl_weight", "likelihood_weight", "max_length"},
-}
-TASKS = [*_HONOURED, *OUTSIDE]
 
 
-def honoured(model_task: str) -> set[str]:
-    """Return the keys that a recipe of this task may set."""
-    task = outside_task(model_task)
-    return {*_TRAINING, "max_length", *task.architecture, *task.options} if task else _HONOURED[model_task]
+@dataclass(frozen=True)
+class Option:
+    """A number that a recipe may set. Its type is its default's."""
+
+    default: float
+    help: str
+    least: float = 0
+    most: float = math.inf
 
 
-def plugin_parser(model_task: str | None = None) -> ArgumentParser:
-    """Return OpenNMT's training parser with the plugin's tasks, options and defaults, and ``model_task``'s own."""
+def plugin_parser(tasks: Iterable[str] = (), options: Iterable[tuple[str, Option]] = ()) -> ArgumentParser:
+    """Return OpenNMT's training parser with the plugin's options and defaults, these tasks, and a task's options."""
     parser = ArgumentParser(prog="onmt_train", description="OpenNMT-py's trainer, with onmt-sarcasm's tasks.")
     train_opts(parser)
     for action in parser._actions:
         if action.dest == "model_task":
-            action.choices = [*action.choices, *TASKS]
+            action.choices = [*action.choices, *tasks]
     group = parser.add_argument_group("onmt-sarcasm")
 
     def add(name: str, help: str, **settings: Any) -> None:
@@ -95,10 +91,9 @@ def plugin_parser(model_task: str | None = None) -> ArgumentParser:
         default=0.0,
     )
     add("likelihood_weight", "policy_gradient: weight of the likelihood loss.", type=float, default=0.0)
-    add("max_length", "policy_gradient: longest sample; baselines: longest sentence. In words.", type=int, default=30)
-    if task := outside_task(model_task):
-        for name, option in task.options.items():
-            add(name, f"{model_task}: {option.help}", type=type(option.default), default=option.default)
+    add("max_length", "policy_gradient: longest sample; other tasks: longest sentence. In words.", type=int, default=30)
+    for name, option in options:
+        add(name, option.help, type=type(option.default), default=option.default)
     parser.set_defaults(layers=1, hidden_size=500, word_vec_size=500, seed=1, **FIXED)
     return parser
 

@@ -41,17 +41,17 @@ def masses(outputs: Tensor, weight: Tensor, bias: Tensor) -> tuple[Tensor, Tenso
 class WordProbability(torch.autograd.Function):
     """softmax(outputs @ weight.T + bias) at ``words``, for (count, width) outputs and (count,) words.
 
-    It keeps one (vocabulary, count) array, or none without ``keep``, and going back only multiplies by it.
+    It keeps one (vocabulary, count) array, or none without ``needs_grad``, and going back only multiplies by it.
     """
 
     @staticmethod
-    def forward(ctx: Any, outputs: Tensor, weight: Tensor, bias: Tensor, words: Tensor, keep: bool) -> Tensor:
+    def forward(ctx: Any, outputs: Tensor, weight: Tensor, bias: Tensor, words: Tensor, needs_grad: bool) -> Tensor:
         picked, sums, errors = [], [], []
         for output, word in parts(outputs, words):
             scores, total = masses(output, weight, bias)
             picked.append(scores.gather(0, word.unsqueeze(0))[0])
             sums.append(total)
-            if keep:
+            if needs_grad:
                 errors.append(scores.scatter_(0, word.unsqueeze(0), (picked[-1] - total).unsqueeze(0))[: len(weight)])
         totals = torch.cat(sums)
         probabilities = torch.cat(picked) / totals

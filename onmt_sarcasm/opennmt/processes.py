@@ -1,4 +1,4 @@
-"""Data-parallel training under torchrun: gloo on CPUs, NCCL on GPUs. Without torchrun, the team is one process."""
+"""Data-parallel training under torchrun: gloo on CPUs, NCCL on GPUs. Without torchrun, the group is one process."""
 
 import json
 import os
@@ -20,22 +20,22 @@ _CPU = torch.device("cpu")
 
 
 @dataclass(frozen=True)
-class Team:
-    """The processes of a run. All hold the same weights, and the leader alone reads and writes the run's files."""
+class ProcessGroup:
+    """The processes of a run. All hold the same weights, and the main one alone reads and writes the run's files."""
 
     device: torch.device = _CPU
     rank: int = 0
     size: int = 1
 
     @property
-    def leads(self) -> bool:
+    def is_main(self) -> bool:
         return self.rank == 0
 
-    def share(self, data: bytes, sender: int = 0) -> bytes:
+    def broadcast(self, data: bytes, sender: int = 0) -> bytes:
         """Return the sender's bytes. Torch's own calls for objects would unpickle them."""
         if self.size == 1:
             return data
-        with _in_touch():
+        with _peers_alive():
             dist.broadcast(length := torch.tensor([len(data)], device=self.device), sender)
             buffer = bytearray(data if self.rank == sender else int(length))
             if not buffer:
@@ -45,11 +45,11 @@ class Team:
 
     def gather(self, value: Any) -> list[Any]:
         """Return every process's JSON value."""
-        return [json.loads(self.share(json.dumps(value).encode(), sender)) for sender in range(self.size)]
+        return [json.loads(self.broadcast(json.dumps(value).encode(), sender)) for sender in range(self.size)]
 
     def copy_weights(self, model: torch.nn.Module) -> None:
         if self.size > 1:
-            with _in_touch():
+            with _peers_alive():
                 for parameter in model.parameters():
                     dist.broadcast(parameter.data, 0)
 
@@ -59,7 +59,7 @@ class Team:
             return
         used = parameters[0].new_tensor([parameter.grad is not None for parameter in parameters])
         own = [p.new_zeros(p.numel()) if p.grad is None else p.grad.flatten() for p in parameters]
-        with _in_touch():
+        with _peers_alive():
             dist.all_reduce(joined := torch.cat([*own, used]))
         *sums, used = joined.split([*map(len, own), len(used)])
         for parameter, total, users in zip(parameters, sums, used.tolist(), strict=True):
@@ -72,10 +72,10 @@ def process_count() -> int:
 
 
 @contextmanager
-def join_team(gpu_ranks: Sequence[int]) -> Iterator[Team]:
+def join_process_group(gpu_ranks: Sequence[int]) -> Iterator[ProcessGroup]:
     device = _device(gpu_ranks)
     if process_count() == 1:
-        yield Team(device)
+        yield ProcessGroup(device)
         return
     try:
         dist.init_process_group("nccl" if gpu_ranks else "gloo", device_id=device if gpu_ranks else None)
@@ -86,7 +86,7 @@ def join_team(gpu_ranks: Sequence[int]) -> Iterator[Team]:
         ) from None
     handler = signal.signal(signal.SIGTERM, _stop)
     try:
-        yield Team(device, dist.get_rank(), dist.get_world_size())
+        yield ProcessGroup(device, dist.get_rank(), dist.get_world_size())
     except BaseException:
         # torchrun is about to stop every process, which must not cut this one's message short.
         handler = signal.SIG_IGN
@@ -126,7 +126,7 @@ def _setting(name: str, default: int) -> int:
 
 
 @contextmanager
-def _in_touch() -> Iterator[None]:
+def _peers_alive() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:

@@ -8,14 +8,16 @@ from statistics import fmean
 from onmt.utils.logging import logger
 
 from onmt_sarcasm.opennmt.losses import Outcome
-from onmt_sarcasm.opennmt.processes import Team
+from onmt_sarcasm.opennmt.processes import ProcessGroup
 
 
 class Reporter:
-    def __init__(self, every: int, first_step: int, team: Team, tensorboard_dir: str | None = None) -> None:
+    def __init__(
+        self, every: int, first_step: int, process_group: ProcessGroup, tensorboard_dir: str | None = None
+    ) -> None:
         self.every = every
         self._first_step = first_step
-        self._team = team
+        self._team = process_group
         self._started = time.monotonic()
         self._figures: dict[str, list[float]] = defaultdict(list)
         self._samples: list[str] = []

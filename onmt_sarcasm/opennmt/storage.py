@@ -10,15 +10,12 @@ from onmt.models.model import BaseModel
 from torch import Tensor
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import atomic_folder, read_versioned_json, sha256, write_json, write_lines
-from onmt_sarcasm.opennmt.classifier import Classifier
-from onmt_sarcasm.opennmt.copy_model import CopyModel
+from onmt_sarcasm.io.files import atomic_folder, write_lines
+from onmt_sarcasm.io.manifest import read_manifest, write_manifest
 from onmt_sarcasm.opennmt.options import model_options
-from onmt_sarcasm.opennmt.tasks import outside_task
 from onmt_sarcasm.opennmt.vocab import Vocab
 
 VERSION = 1
-KINDS: dict[str, type[Classifier] | type[CopyModel]] = {"classifier": Classifier, "copy": CopyModel}
 _FILES = ("config.json", "vocab.txt", "model.safetensors")
 _CURE = "Restore the folder (`git checkout` for shipped weights), or train it with `make reproduce`."
 
@@ -27,16 +24,14 @@ M = TypeVar("M", bound=BaseModel)
 
 
 @dataclass(frozen=True)
-class Blueprint:
-    """All that is needed to build a model, but for its weights."""
+class ModelConfig:
+    """All that is needed to build a model, but for its weights. ``kind`` is that of the model's class."""
 
     kind: str
     architecture: dict[str, Any]
     words: list[str]
 
-    def build(self, dropout: float = 0.0) -> Model:
-        task = outside_task(self.kind)
-        model = task.model if task else KINDS[self.kind]
+    def build(self, model: type[M], dropout: float = 0.0) -> M:
         return model(model_options(self.architecture, dropout), Vocab(self.words))
 
 
@@ -59,49 +54,35 @@ def check_export_folder(folder: Path) -> None:
         raise SarcasmError(f"{folder} holds other files, which would be lost. Set export_model to a new folder.")
 
 
-def export(folder: Path, blueprint: Blueprint, weights: dict[str, Tensor], training: dict[str, Any]) -> None:
+def export(folder: Path, model_config: ModelConfig, weights: dict[str, Tensor], training: dict[str, Any]) -> None:
     check_export_folder(folder)
     with atomic_folder(folder) as staged:
         halves = {name: tensor.half() for name, tensor in weights.items()}
         (staged / "model.safetensors").write_bytes(safetensors.torch.save(halves))
-        write_lines(staged / "vocab.txt", blueprint.words)
-        config = {
-            "version": VERSION,
-            "kind": blueprint.kind,
-            "architecture": blueprint.architecture,
-            "sha256": {name: sha256(staged / name) for name in _FILES[1:]},
-            "training": training,
-        }
-        write_json(staged / "config.json", config)
+        write_lines(staged / "vocab.txt", model_config.words)
+        described = {"kind": model_config.kind, "architecture": model_config.architecture, "training": training}
+        write_manifest(staged / "config.json", VERSION, _FILES[1:], **described)
 
 
-def read_export(folder: Path) -> tuple[Blueprint, dict[str, Tensor]]:
-    config = read_versioned_json(folder / "config.json", VERSION, _CURE)
+def read_export(folder: Path) -> tuple[ModelConfig, dict[str, Tensor]]:
+    config = read_manifest(folder / "config.json", VERSION, _FILES[1:], _CURE)
     try:
-        for name, fault in (
-            ("vocab.txt", "is not this model's vocabulary"),
-            ("model.safetensors", "is damaged"),
-        ):
-            if not (folder / name).is_file():
-                raise SarcasmError(f"{folder / name} is missing. {_CURE}")
-            if sha256(folder / name) != config["sha256"][name]:
-                raise SarcasmError(f"{folder / name} {fault}: its hash differs from config.json's. {_CURE}")
         words = (folder / "vocab.txt").read_text(encoding="utf-8").split()
-        blueprint = Blueprint(config["kind"], dict(config["architecture"]), words)
+        model_config = ModelConfig(config["kind"], dict(config["architecture"]), words)
     except (KeyError, TypeError, ValueError):
         raise SarcasmError(f"{folder / 'config.json'} is damaged: a field is missing or wrong. {_CURE}") from None
-    return blueprint, safetensors.torch.load_file(folder / "model.safetensors")
+    return model_config, safetensors.torch.load_file(folder / "model.safetensors")
 
 
-def load_model(folder: Path, kind: type[M]) -> M:
+def load_model(folder: Path, wanted: type[M]) -> M:
     """Load an exported model, ready for inference."""
-    blueprint, weights = read_export(folder)
+    model_config, weights = read_export(folder)
+    if model_config.kind != wanted.kind:
+        raise SarcasmError(f"{folder} holds a {model_config.kind} model, where a {wanted.__name__} is needed. {_CURE}")
     try:
-        model = blueprint.build()
+        model = model_config.build(wanted)
     except (KeyError, TypeError, ValueError, AssertionError, RuntimeError):
         raise SarcasmError(f"{folder / 'config.json'} is damaged: it describes no model. {_CURE}") from None
-    if not isinstance(model, kind):
-        raise SarcasmError(f"{folder} holds a {blueprint.kind} model, where a {kind.__name__} is needed. {_CURE}")
     set_weights(model, weights, folder)
     model.eval()
     return model

@@ -1,52 +1,39 @@
-"""Tasks that are defined outside the plugin, and trained by it on corpora of two styles, labelled 0 and 1."""
+"""The plugin's two supervised tasks: `classifier` and `copy_likelihood`."""
 
-import importlib
-import math
-from argparse import Namespace
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
-from onmt_sarcasm.opennmt.vocab import Vocab
-
-if TYPE_CHECKING:
-    from onmt_sarcasm.opennmt.data import Example
-    from onmt_sarcasm.opennmt.losses import Loss
-
-# Each module holds a `TASK`, and is imported only for a recipe or a model that names it.
-OUTSIDE = {
-    "unmt": "onmt_sarcasm.baselines.unmt.task",
-    "cross_alignment": "onmt_sarcasm.baselines.cross_alignment.task",
-}
+from onmt_sarcasm.opennmt.classifier import Classifier
+from onmt_sarcasm.opennmt.copy_model import CopyModel
+from onmt_sarcasm.opennmt.data import Example, read_examples
+from onmt_sarcasm.opennmt.losses import ClassifierLoss, LikelihoodLoss, Loss
+from onmt_sarcasm.opennmt.network_task import NetworkTask
+from onmt_sarcasm.opennmt.options import ARCHITECTURE, FIXED
+from onmt_sarcasm.opennmt.recipe import Rule, tied_embeddings_fit
 
 
-@dataclass(frozen=True)
-class Option:
-    """A number that a recipe may set. Its type is its default's."""
+class ClassifierTask(NetworkTask):
+    model = Classifier
+    architecture = ARCHITECTURE
+    honours = (*FIXED, "valid_metric")
 
-    default: float
-    help: str
-    least: float = 0
-    most: float = math.inf
+    def examples(self) -> tuple[list[Example], list[Example]]:
+        return read_examples(self.opt.data, labelled=True, paired=False)
 
-
-@dataclass(frozen=True)
-class Task:
-    """A ``model_task``. Its name is also the kind of its exported models.
-
-    ``architecture`` names the options, OpenNMT's or its own, that ``model`` reads and that are stored with the weights.
-    ``loss`` gets the model, the recipe's options, and a function that returns how many steps are done.
-    ``initialise`` may set a new model's weights from the options and the training examples.
-    """
-
-    options: Mapping[str, Option]
-    architecture: tuple[str, ...]
-    model: Callable[[Namespace, Vocab], Any]
-    loss: Callable[[Any, Namespace, Callable[[], int]], "Loss"]
-    initialise: Callable[[Any, Namespace, Sequence["Example"]], None] | None = None
+    def loss(self, model: Classifier, steps_done: Callable[[], int], rebuild: Callable[[], Any]) -> Loss:
+        return ClassifierLoss(model, self.opt.valid_metric)
 
 
-def outside_task(name: str | None) -> Task | None:
-    """Return the task of that name, or None for one of the plugin's own or of OpenNMT's."""
-    module = OUTSIDE.get(str(name))
-    return importlib.import_module(module).TASK if module else None
+class LikelihoodTask(NetworkTask):
+    model = CopyModel
+    architecture = ARCHITECTURE
+    honours = tuple(FIXED)
+
+    def rules(self) -> list[Rule]:
+        return [*super().rules(), tied_embeddings_fit(self.opt)]
+
+    def examples(self) -> tuple[list[Example], list[Example]]:
+        return read_examples(self.opt.data, labelled=False, paired=True)
+
+    def loss(self, model: CopyModel, steps_done: Callable[[], int], rebuild: Callable[[], Any]) -> Loss:
+        return LikelihoodLoss(model)

@@ -25,11 +25,13 @@ class TeacherForcing(torch.autograd.Function):
     ``offsets`` (layers, words, 4 * width) is the part of the gates that does not depend on the steps before, and
     ``weights`` (layers, 4 * width, 2 * width) gives the rest from the layer's input and its own hidden state.
     ``masks`` (layers, words, width) is the dropout between layers and, last, on the output. Rows come longest first.
-    ``keep`` says whether gradients will be wanted.
+    ``needs_grad`` says whether gradients will be wanted.
     """
 
     @staticmethod
-    def forward(ctx: Any, steps: list[slice], padding: Tensor, masks: Tensor | None, keep: bool, *given: Tensor) -> Any:
+    def forward(
+        ctx: Any, steps: list[slice], padding: Tensor, masks: Tensor | None, needs_grad: bool, *given: Tensor
+    ) -> Any:
         offsets, keys, states, hidden, cell, output, weights, v, query_weight, query_bias, out_weight, out_bias = given
         layers, words, width = len(weights), offsets.size(1), output.size(1)
         inputs, joined = output.new_empty(layers, words, 2 * width), output.new_empty(words, 2 * width)
@@ -52,7 +54,7 @@ class TeacherForcing(torch.autograd.Function):
                 output *= masks[-1, step]
             outputs.append(output)
             attentions.append(attention)
-            if keep:
+            if needs_grad:
                 ctx.steps.append((step, cells, attention, squashed))
         ctx.save_for_backward(masks, inputs, joined, states, weights, v, query_weight, out_weight)
         return torch.cat(outputs), torch.cat(attentions)

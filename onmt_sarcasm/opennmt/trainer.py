@@ -13,7 +13,7 @@ from onmt.utils.optimizers import Optimizer
 from onmt_sarcasm.opennmt.checkpoints import Best, Checkpoint, Saver, diverged
 from onmt_sarcasm.opennmt.data import Example, batches
 from onmt_sarcasm.opennmt.losses import Loss
-from onmt_sarcasm.opennmt.processes import Team
+from onmt_sarcasm.opennmt.processes import ProcessGroup
 from onmt_sarcasm.opennmt.reporting import Reporter
 from onmt_sarcasm.opennmt.storage import Model, weights_of
 
@@ -23,11 +23,17 @@ Batch = list[Example]
 class PluginTrainer(Trainer):
     """Runs ``onmt.Trainer.train``, and replaces the parts of it that assume a decoder and its own batches.
 
-    Each process of the team takes ``accum_count`` of a step's batches. All validate, so that none waits for another.
+    Each process takes ``accum_count`` of a step's batches. All validate, so that none waits for another.
     """
 
     def __init__(
-        self, opt: Namespace, model: Model, loss: Loss, saver: Saver, resumed: Checkpoint | None, team: Team
+        self,
+        opt: Namespace,
+        model: Model,
+        loss: Loss,
+        saver: Saver,
+        resumed: Checkpoint | None,
+        process_group: ProcessGroup,
     ) -> None:
         optim = Optimizer.from_opt(model, opt)
         if opt.optim == "adam":
@@ -35,7 +41,7 @@ class PluginTrainer(Trainer):
             optim._optimizer.param_groups[0]["fused"] = True
         if resumed:
             resumed.restore(model, optim)
-        team.copy_weights(model)
+        process_group.copy_weights(model)
         super().__init__(
             model,
             train_loss=loss,
@@ -43,19 +49,19 @@ class PluginTrainer(Trainer):
             scoring_preparator=SimpleNamespace(transforms=[]),
             valid_scorers={},
             optim=optim,
-            accum_count=[opt.accum_count[0] * team.size],
+            accum_count=[opt.accum_count[0] * process_group.size],
             gpu_rank=0,
             model_saver=SimpleNamespace(save=self._save),
             dropout_steps=[],
         )
         self.opt = opt
         self.saver = saver
-        self.team = team
+        self.process_group = process_group
         self.best = resumed.best if resumed else None
         self._saved_step = resumed.step if resumed else 0
         self._earlier_seconds = resumed.seconds if resumed else 0.0
-        curves = opt.tensorboard_log_dir if opt.tensorboard and team.leads else None
-        self.reporter = Reporter(opt.report_every, optim.training_step, team, curves)
+        curves = opt.tensorboard_log_dir if opt.tensorboard and process_group.is_main else None
+        self.reporter = Reporter(opt.report_every, optim.training_step, process_group, curves)
 
     @property
     def steps_done(self) -> int:
@@ -96,7 +102,7 @@ class PluginTrainer(Trainer):
     def _gradient_accumulation(self, true_batches: list[Batch], normalization: int, *_: object) -> None:
         step = self.optim.training_step
         self.optim.zero_grad()
-        for index, batch in list(enumerate(true_batches))[self.team.rank :: self.team.size]:
+        for index, batch in list(enumerate(true_batches))[self.process_group.rank :: self.process_group.size]:
             # A batch's random numbers do not depend on which process takes it.
             torch.manual_seed(int(np.random.SeedSequence([self.opt.seed, step, index]).generate_state(1)[0]))
             outcome = self.train_loss(batch)
@@ -104,13 +110,15 @@ class PluginTrainer(Trainer):
                 raise diverged(step, "the loss is")
             self.optim.backward(outcome.loss * len(batch) / normalization)
             self.reporter.add(outcome)
-        self.team.sum_gradients([parameter for parameter in self.model.parameters() if parameter.requires_grad])
+        self.process_group.sum_gradients(
+            [parameter for parameter in self.model.parameters() if parameter.requires_grad]
+        )
         self.optim.step()
 
     def _maybe_report_training(self, step: int, num_steps: int, learning_rate: float, report_stats: object) -> None:
         self.reporter.training(step, num_steps, learning_rate)
 
     def _save(self, step: int, moving_average: None = None) -> None:
-        if step != self._saved_step and self.team.leads:
+        if step != self._saved_step and self.process_group.is_main:
             self.saver.write(step, self.seconds, self.model, self.optim, self.best)
             self._saved_step = step

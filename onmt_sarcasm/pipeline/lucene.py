@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import read_versioned_json, sha256
+from onmt_sarcasm.io.files import read_versioned_json, sha256
 from onmt_sarcasm.text.words import search_terms
 
 VERSION = 1

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import check_version, write_lines
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.files import check_version, write_lines
+from onmt_sarcasm.io.reading import read_lines
 
 VERSION = 1
 _HEADER = re.compile(r"# onmt-sarcasm gazetteer, version (\d+)")

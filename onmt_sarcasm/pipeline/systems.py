@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from onmt_sarcasm.base import Result, System
+from onmt_sarcasm.base import System
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.opennmt.vocab import Words
 from onmt_sarcasm.pipeline.stages import BEAM_SIZE, Incongruity, Stages, Writer, direct
 from onmt_sarcasm.text.normalise import normalise

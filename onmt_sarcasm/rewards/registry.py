@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from onmt_sarcasm.errors import SarcasmError, suggest
-from onmt_sarcasm.files import sha256
+from onmt_sarcasm.io.files import sha256
 from onmt_sarcasm.rewards import Reward
 
 ENTRY_POINTS = "onmt_sarcasm.rewards"
@@ -29,7 +29,9 @@ def load_rewards(section: dict[str, Any]) -> dict[str, tuple[float, Reward]]:
         weight = options.pop("weight", 1.0)
         if not isinstance(weight, int | float):
             raise SarcasmError(f"the weight of reward '{name}' is {weight!r}. Give a number, such as 0.5.")
-        factory = _factory(str(name))
+        # An entry whose key names no reward is a label, so that one reward can serve twice.
+        labelled = ":" not in str(name) and name not in _targets()
+        factory = _factory(str(options.pop("reward", name) if labelled else name))
         signature = inspect.signature(factory)
         try:
             signature.bind(**options)
@@ -50,8 +52,12 @@ def identify(section: dict[str, Any]) -> dict[str, Any]:
     return identity
 
 
+def _targets() -> dict[str, str]:
+    return {point.name: point.value for point in entry_points(group=ENTRY_POINTS)} | _BUILT_IN
+
+
 def _factory(name: str) -> Callable[..., Reward]:
-    targets = {point.name: point.value for point in entry_points(group=ENTRY_POINTS)} | _BUILT_IN
+    targets = _targets()
     if name not in targets and ":" not in name:
         raise SarcasmError(
             f"there is no reward '{name}'.{suggest(name, targets)} Choose from {', '.join(targets)}, "

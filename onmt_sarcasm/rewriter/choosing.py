@@ -71,14 +71,14 @@ class _Contest:
                     self.merits[draft] = merit + _credit(fitness)
 
 
-def sarcastic_drafts(engine: Engine, text: str, chance: Random, wanted: int) -> list[Draft]:
+def sarcastic_drafts(engine: Engine, text: str, rng: Random, wanted: int) -> list[Draft]:
     """Return good drafts, best first. A narrow search comes first, and a wide one if that finds nothing good."""
     contest = _Contest(engine, text)
-    contest.draft(variety.starts(chance)[:_DEVICES_AT_FIRST], _NARROW_BEAM)
+    contest.draft(variety.starts(rng)[:_DEVICES_AT_FIRST], _NARROW_BEAM)
     contest.review()
     settled = _ranked(contest.merits)[:1] if contest.best >= _GOOD_ENOUGH else []
     if not settled or wanted > 1:
-        contest.draft(variety.starts(chance), _WIDE_BEAM)
+        contest.draft(variety.starts(rng), _WIDE_BEAM)
         contest.review()
     # Asking for more never changes the first. Each device's best then comes before any device's second best.
     first = settled or _ranked(contest.merits)[:1]

@@ -3,7 +3,8 @@
 import re
 from itertools import pairwise
 
-from onmt_sarcasm.rewriter import english, tone
+from onmt_sarcasm.rewriter import tone
+from onmt_sarcasm.text import english
 from onmt_sarcasm.text.words import NEGATIONS, STOPWORDS
 
 _FRAME = re.compile(r"Nothing \w+ (.+?) like ")

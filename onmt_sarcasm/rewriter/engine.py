@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 from sentencepiece import SentencePieceProcessor
 
+from onmt_sarcasm.engines.embedded.network import DECODER, EMBEDDINGS, ENCODER, ROOT, Network, Tree
+from onmt_sarcasm.engines.embedded.search import END, beam_search
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import read_versioned_json
-from onmt_sarcasm.rewriter.network import ROOT, Network, Tree
-from onmt_sarcasm.rewriter.search import END, beam_search
+from onmt_sarcasm.io.files import read_versioned_json
+from onmt_sarcasm.io.manifest import read_manifest
 from onmt_sarcasm.rewriter.tags import FIT, GRAVE, HARMLESS, REVIEW, SUBJECT, TOKENS, under_review
 
-VERSION = 1
+VERSION = 2
 MANIFEST = "rewriter.json"
 PIECES = "spiece.model"
+FILES = (DECODER, ENCODER, *EMBEDDINGS, PIECES)
 CURE = "Name a folder made by `make rewriter`, or reinstall onmt-sarcasm to restore the shipped model."
 WORKERS = min(4, os.cpu_count() or 1)
 
@@ -38,11 +40,19 @@ class Draft(NamedTuple):
     likelihood: float = 0.0
 
 
+def _check_files(folder: Path) -> None:
+    """Version 1 of the manifest gives the files' sizes, and no hashes."""
+    manifest = read_versioned_json(folder / MANIFEST, VERSION, CURE)
+    if manifest["version"] > 1:
+        read_manifest(folder / MANIFEST, VERSION, FILES, CURE)
+    for name, size in manifest.get("bytes", {}).items():
+        if not (folder / name).is_file() or (folder / name).stat().st_size != size:
+            raise SarcasmError(f"{folder / name} is missing or damaged. {CURE}")
+
+
 class Engine:
     def __init__(self, folder: Path) -> None:
-        for name, size in read_versioned_json(folder / MANIFEST, VERSION, CURE).get("bytes", {}).items():
-            if not (folder / name).is_file() or (folder / name).stat().st_size != size:
-                raise SarcasmError(f"{folder / name} is missing or damaged. {CURE}")
+        _check_files(folder)
         try:
             self._pieces = SentencePieceProcessor(model_proto=(folder / PIECES).read_bytes())
             self._network = Network(folder)

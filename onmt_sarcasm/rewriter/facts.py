@@ -2,7 +2,7 @@
 
 import re
 
-from onmt_sarcasm.rewriter import english
+from onmt_sarcasm.text import english
 from onmt_sarcasm.text.normalise import fold
 
 _NUMBER = re.compile(r"(?<!\w)[-+]?[$£€¥₹]?\w*\d+(?:[.,:/-]\d+)*\w*%?")

@@ -2,7 +2,7 @@
 
 import re
 
-from onmt_sarcasm.rewriter import english
+from onmt_sarcasm.text import english
 from onmt_sarcasm.text.restore import USUAL_SPELLINGS
 
 _WORD = re.compile(r"(?<![\w'])[A-Za-z]+(?![\w]|\.\w)")

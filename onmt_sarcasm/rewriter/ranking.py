@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from difflib import SequenceMatcher
 
-from onmt_sarcasm.rewriter import english, tone
+from onmt_sarcasm.declining.grave import grave_subject
+from onmt_sarcasm.rewriter import tone
 from onmt_sarcasm.rewriter.facts import keeps_facts
-from onmt_sarcasm.rewriter.grave import grave_subject
+from onmt_sarcasm.text import english
 from onmt_sarcasm.text.offensive import offensive_words
 from onmt_sarcasm.text.words import phrases
 

@@ -5,11 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
-from onmt_sarcasm.base import Result, System
+from onmt_sarcasm.base import System
+from onmt_sarcasm.declining.grave import grave_subject, may_be_a_joke, refusal
+from onmt_sarcasm.declining.language import is_english
+from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.rewriter import choosing, wraps
 from onmt_sarcasm.rewriter.engine import WORKERS, Draft, Engine
-from onmt_sarcasm.rewriter.grave import grave_subject, may_be_a_joke, refusal
-from onmt_sarcasm.rewriter.language import is_english
 from onmt_sarcasm.rewriter.prose import as_prose, quieten
 from onmt_sarcasm.rewriter.shield import shield
 from onmt_sarcasm.text.normalise import normalise

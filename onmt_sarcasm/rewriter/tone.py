@@ -2,7 +2,7 @@
 
 import re
 
-from onmt_sarcasm.rewriter.english import stem, words
+from onmt_sarcasm.text.english import stem, words
 from onmt_sarcasm.text.words import NEGATIONS, STOPWORDS
 
 

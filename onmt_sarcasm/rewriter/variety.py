@@ -27,10 +27,10 @@ _FAVOURITES = re.compile(
 _FAVOURITE_COST = 0.4
 
 
-def starts(chance: Random) -> list[Start]:
+def starts(rng: Random) -> list[Start]:
     """Return every device in a random order, the weakest last, each with one of its openers."""
-    tags = sorted(DEVICES, key=lambda tag: chance.random() + _WEAKNESS.get(tag, 0))
-    return [Start(tag, chance.choice(_OPENERS.get(tag, "").split("|"))) for tag in tags]
+    tags = sorted(DEVICES, key=lambda tag: rng.random() + _WEAKNESS.get(tag, 0))
+    return [Start(tag, rng.choice(_OPENERS.get(tag, "").split("|"))) for tag in tags]
 
 
 def staleness(output: str) -> float:

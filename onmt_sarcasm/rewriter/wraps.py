@@ -44,11 +44,11 @@ _REMARKS = (
 )
 
 
-def sarcastic_wraps(text: str, chance: Random) -> list[str]:
+def sarcastic_wraps(text: str, rng: Random) -> list[str]:
     sentence = as_prose(text)
     likings = _LIKINGS if _DISLIKE.match(sentence) else ()
-    flipped = [_DISLIKE.sub(liking, sentence) for liking in chance.sample(likings, len(likings))]
-    return flipped or [f"{sentence} {remark}" for remark in chance.sample(_REMARKS, len(_REMARKS))]
+    flipped = [_DISLIKE.sub(liking, sentence) for liking in rng.sample(likings, len(likings))]
+    return flipped or [f"{sentence} {remark}" for remark in rng.sample(_REMARKS, len(_REMARKS))]
 
 
 def soberly(reading: str) -> str:

@@ -1,1 +1,1 @@
-"""Reading users' text, normalising it and restoring its surface form."""
+"""Words and sentences, with no users' files."""

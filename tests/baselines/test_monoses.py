@@ -3,7 +3,6 @@
 import json
 import random
 import shutil
-from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 
@@ -12,10 +11,11 @@ import yaml
 
 from eval.tables.rows import load_systems
 from onmt_sarcasm import load, systems
-from onmt_sarcasm.baselines.monoses.recipe import read_recipe
-from onmt_sarcasm.baselines.monoses.train import train
+from onmt_sarcasm.baselines.monoses.recipe import Recipe
+from onmt_sarcasm.baselines.monoses.train import MonosesTask
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import write_lines
+from onmt_sarcasm.io.files import write_lines
+from onmt_sarcasm.io.recipes import load_recipe
 
 RECIPE = Path("recipes/monoses.yaml")
 CIPHER_SIZES = {
@@ -33,18 +33,18 @@ def trained(folder, corpora, recipe=RECIPE, profile="smoke"):
     for name, lines in corpora.items():
         write_lines(folder / f"corpora/{name}.train.txt", lines[len(lines) // 20 :])
         write_lines(folder / f"corpora/{name}.valid.txt", lines[: len(lines) // 20])
-    train(["-config", str(recipe), "-profile", profile, "-build_dir", str(folder)])
+    MonosesTask(["-config", str(recipe), "-profile", profile, "-build_dir", str(folder)]).train()
     return folder / profile / "model"
 
 
 def babble(count, seed):
     """Sentences of one invented language, in which each word has four possible followers."""
-    grammar, chance = random.Random(0), random.Random(seed)
+    grammar, rng = random.Random(0), random.Random(seed)
     followers = {word: grammar.sample(SYLLABLES, 4) for word in SYLLABLES}
     for _ in range(count):
-        words = [chance.choice(SYLLABLES)]
-        for _ in range(chance.randint(4, 8)):
-            words += chance.choices(followers[words[-1]], [4, 3, 2, 1])
+        words = [rng.choice(SYLLABLES)]
+        for _ in range(rng.randint(4, 8)):
+            words += rng.choices(followers[words[-1]], [4, 3, 2, 1])
         yield " ".join(words)
 
 
@@ -56,8 +56,8 @@ def test_a_substitution_cipher_is_solved_without_one_pair_of_sentences(tmp_path,
         return " ".join(key.get(word, word) for word in sentence.split())
 
     corpora = {"P": [*babble(1000, 1)], "N": [*babble(1000, 2)], "S": [*map(encipher, babble(2000, 3))]}
-    settings = asdict(read_recipe(RECIPE, "smoke")) | CIPHER_SIZES
-    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump({"model_task": "monoses", **settings}))
+    settings = load_recipe(Recipe, RECIPE, "smoke").model_dump() | CIPHER_SIZES
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(settings))
     system = load("monoses", model=trained(tmp_path, corpora, tmp_path / "recipe.yaml"))
 
     unseen = [sentence for sentence in babble(200, 4) if sentence not in corpora["P"] + corpora["N"]]
@@ -113,8 +113,8 @@ def test_without_weights_it_names_its_make_target_and_its_row_is_not_run(toy, tm
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("phrases.json", "{}", "phrases.json is missing or damaged"),
-        ("config.json", '{"version": 1}', "does not describe a Monoses model"),
+        ("phrases.json", "{}", "phrases.json is damaged"),
+        ("config.json", '{"version": 1}', "config.json is damaged or is another kind"),
         ("config.json", '{"version": 2}', "Upgrade"),
     ],
 )
@@ -132,7 +132,7 @@ def test_a_damaged_model_is_explained(toy, tmp_path, name, text, message):
         ("beam_size: 20\n", "beam_size: 0\n", "beam_size is 0"),
         ("seed: 1", "", "does not set seed"),
         ("  cpu:", "  gpu:", "no profile 'cpu'"),
-        ("model_task: monoses", "model_task: classifier", "model_task: monoses"),
+        ("model_task: monoses", "model_task: classifier", "model_task is .classifier.: Input should be .monoses."),
         ("profiles:", "profiles: [", "not valid YAML"),
         ("", "", "make corpora"),
     ],
@@ -140,4 +140,4 @@ def test_a_damaged_model_is_explained(toy, tmp_path, name, text, message):
 def test_a_bad_recipe_or_a_missing_corpus_is_explained(tmp_path, old, new, message):
     (tmp_path / "recipe.yaml").write_text(RECIPE.read_text().replace(old, new))
     with pytest.raises(SarcasmError, match=message):
-        train(["-config", str(tmp_path / "recipe.yaml"), "-build_dir", str(tmp_path)])
+        MonosesTask(["-config", str(tmp_path / "recipe.yaml"), "-build_dir", str(tmp_path)]).train()

@@ -14,7 +14,7 @@ from eval.dialogue.recipe import Recipe as StudyRecipe
 from onmt_sarcasm import systems
 from onmt_sarcasm.baselines.monoses.recipe import Recipe as MonosesRecipe
 from onmt_sarcasm.dialogue.settings import Settings
-from onmt_sarcasm.opennmt.options import TASKS, honoured
+from onmt_sarcasm.training.onmt_train import TASKS, task_class
 from onmt_sarcasm.web.page import create_app
 
 PROGRAMS = ("onmt_sarcasm", "eval", "eval.rating", "eval.checks", "eval.bench", "eval.dialogue", "gazetteer")
@@ -73,7 +73,7 @@ def make_targets():
 
 
 def recipe_keys():
-    yield from (f"{task}: {key}" for task in TASKS for key in honoured(task))
+    yield from (f"{task}: {key}" for task in TASKS.keys() - {"monoses"} for key in task_class(task).keys())  # noqa: SIM118
     for name, recipe in (("monoses", MonosesRecipe), ("dialogue study", StudyRecipe), ("chat model", Settings)):
         yield from (f"{name}: {key}" for key in inspect.signature(recipe).parameters)
 

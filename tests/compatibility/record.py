@@ -1,6 +1,6 @@
 """Record a release's interface, and a small fixture of each format that it stores. Never record one twice.
 
-From a checkout of the release, with this file's folder copied into its tests: python -m tests.compatibility.record OUT
+Run it in the release's checkout: python -m tests.compatibility.record OUT
 """
 
 import json
@@ -21,11 +21,13 @@ from eval.rating.cli import main as rating
 from eval.rating.study import Answer, Study
 from gazetteer.index import build_index
 from onmt_sarcasm.cli import train_main
-from onmt_sarcasm.files import write_json, write_lines
+from onmt_sarcasm.io.files import write_lines
+from onmt_sarcasm.io.manifest import write_manifest
+from onmt_sarcasm.io.vocabulary import write_vocabulary
 from onmt_sarcasm.pipeline.situations import write_situations
+from onmt_sarcasm.rewriter import engine
 from onmt_sarcasm.rewriter.tags import TOKENS
-from onmt_sarcasm.rewriter.training.graphs import save_graphs
-from onmt_sarcasm.text.vocabulary import write_vocabulary
+from onmt_sarcasm.training.rewriter.graphs import save_graphs
 from tests.compatibility import interface, stored
 from tests.dialogue.scripted import serving
 
@@ -87,8 +89,7 @@ def rewriter():
     torch.manual_seed(0)
     sizes = {"vocab_size": 44 + len(TOKENS), "d_model": 8, "d_kv": 4, "d_ff": 8, "num_layers": 1, "num_heads": 2}
     save_graphs(T5ForConditionalGeneration(T5Config(**sizes, feed_forward_proj="gated-gelu")), folder)
-    files = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
-    write_json(folder / "rewriter.json", {"version": 1, "base": "random", "bytes": files})
+    write_manifest(folder / engine.MANIFEST, engine.VERSION, engine.FILES, base="random")
 
 
 def study():

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from eval.dialogue.recipe import read_recipe as read_study
+from eval.dialogue.recipe import Recipe
 from onmt_sarcasm import load
-from onmt_sarcasm.baselines.monoses.recipe import read_recipe as read_monoses
-from onmt_sarcasm.opennmt.recipe import parse_recipe, read_config
+from onmt_sarcasm.io.recipes import load_recipe
+from onmt_sarcasm.opennmt.recipe import read_config
 from onmt_sarcasm.pipeline.lucene import LuceneRetriever
+from onmt_sarcasm.training.onmt_train import task_class
 from tests.compatibility import interface, stored
 
 FIXTURES = Path(__file__).with_name("aece23f")
@@ -38,13 +39,13 @@ def test_the_reward_path_that_recipes_name_still_gives_a_reward():
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("recipes/*.yaml")), ids=lambda path: path.stem)
 def test_a_released_recipe_is_accepted(path, profile):
     argv = ["-config", str(path), "-profile", profile]
-    recipe = read_monoses(path, profile) if path.stem == "monoses" else parse_recipe(*read_config(argv), argv)
-    assert recipe.seed == 1
+    task = task_class(read_config(argv)[1].model_task)(argv)
+    assert (task._recipe if path.stem == "monoses" else task.opt).seed == 1
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("recipes/dialogue/*.yaml")), ids=lambda path: path.stem)
 def test_a_released_study_recipe_is_accepted(path):
-    assert f"model: {read_study(path).generator.model}" in path.read_text()
+    assert f"model: {load_recipe(Recipe, path).generator.model}" in path.read_text()
 
 
 @pytest.mark.parametrize("system", RECORD["outputs"])

@@ -10,7 +10,7 @@ from tests.dialogue.scripted import serving
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-    monkeypatch.setattr("onmt_sarcasm.dialogue.remote._FIRST_WAIT", 0.001)
+    monkeypatch.setattr("onmt_sarcasm.engines.remote._FIRST_WAIT", 0.001)
     with serving() as started:
         yield started
 

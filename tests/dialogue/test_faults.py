@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 from onmt_sarcasm import SarcasmError
-from onmt_sarcasm.dialogue.cache import Cache
+from onmt_sarcasm.engines.cache import Cache
 from tests.dialogue.scripted import HANG, Raw, completion, dialogue, error, last_turn, obliging, serving
 
 THREE = [dialogue(text) for text in ("one", "two", "three")]

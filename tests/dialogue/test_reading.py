@@ -3,8 +3,8 @@ import json
 import pytest
 
 from onmt_sarcasm import SarcasmError
-from onmt_sarcasm.corpora.sources import fetch
 from onmt_sarcasm.dialogue.reading import read_entries
+from onmt_sarcasm.training.corpora.sources import fetch
 from tests.dialogue.scripted import dialogue
 
 ONE = dialogue("The café is shut.", "Again.")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from onmt_sarcasm.dialogue.chat import Call
 from onmt_sarcasm.dialogue.settings import Settings
+from onmt_sarcasm.engines.chat import Call
 from tests.dialogue.scripted import SMALL_MODEL, dialogue
 
 

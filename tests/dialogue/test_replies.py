@@ -1,9 +1,9 @@
 import pytest
 
 from onmt_sarcasm.dialogue import replies
-from onmt_sarcasm.dialogue.chat import Reply
 from onmt_sarcasm.dialogue.failures import failure
 from onmt_sarcasm.dialogue.turns import Turn
+from onmt_sarcasm.engines.chat import Reply
 from tests.dialogue.scripted import NOTES
 
 DIALOGUE = (Turn("ANN", "The bus is late again."), Turn("BOB", "I hate waiting."))

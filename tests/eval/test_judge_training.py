@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ from eval.grades import Graded
 from eval.judges.cross_encoder import CrossEncoder
 from eval.training.second.examples import labels_of
 from eval.training.second.finetune import Recipe, finetune, masked_loss
+from onmt_sarcasm.io.recipes import load_recipe
 
 
 @pytest.mark.parametrize(
@@ -38,7 +40,8 @@ def test_finetuning_writes_an_adapter_that_has_learnt_its_examples(tmp_path):
     pairs = [("the bus is late", "so glad it is late"), ("the bus is late", "the soup is cold")]
     rows = [{"source": a, "output": b, "labels": {"meaning": 1 - i, "fluency": i}} for i, (a, b) in enumerate(pairs)]
     (tmp_path / "examples.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-    finetune(tmp_path / "examples.jsonl", tmp_path / "judges", Recipe(rank=4, epochs=8, learning_rate=2e-3))
+    recipe = load_recipe(Recipe, Path("recipes/judges/second.yaml"), rank=4, epochs=8, learning_rate=2e-3)
+    finetune(tmp_path / "examples.jsonl", tmp_path / "judges", recipe)
     logits = CrossEncoder(tmp_path / "judges")(pairs)
     assert logits["meaning"][0] > 0 > logits["meaning"][1]
     assert logits["fluency"][0] < 0 < logits["fluency"][1]

@@ -6,7 +6,7 @@ from eval.metrics import overlap
 from eval.metrics.surface import distinct, surface_measures
 from eval.resampling import interval, mean_of, p_value
 from eval.testsets import benchmark, sign
-from onmt_sarcasm.corpora import datasets
+from onmt_sarcasm.training.corpora import datasets
 
 # BLEU-2, METEOR and ROUGE-L of the published outputs, by the COCO scorers on the lines as they stand.
 RESCORED = {

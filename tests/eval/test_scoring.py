@@ -150,7 +150,7 @@ def test_changed_weights_are_refused(tmp_path):
     folder = shutil.copytree(SHIPPED / "second", tmp_path / "second")
     weights = folder / "adapter_model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-2] + b"\x01\x02")
-    with pytest.raises(SarcasmError, match=r"adapter_model\.safetensors is missing or damaged"):
+    with pytest.raises(SarcasmError, match=r"adapter_model\.safetensors is damaged"):
         SecondPanel(folder)
 
 

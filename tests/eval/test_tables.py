@@ -13,7 +13,7 @@ from eval.testsets import TestSet as Set
 from eval.testsets import benchmark
 from onmt_sarcasm import SarcasmError
 from onmt_sarcasm.errors import run_command
-from onmt_sarcasm.files import write_lines
+from onmt_sarcasm.io.files import write_lines
 
 SOURCES = ["My bus was late again.", "The hotel lost my booking.", "It rained all day."]
 GOOD = ["Love how my bus was late again.", "So kind of the hotel to lose my booking.", "Rain all day. Perfect."]

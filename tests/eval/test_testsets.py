@@ -2,7 +2,7 @@ import pytest
 
 from eval.testsets import TEST_SETS, load_set
 from onmt_sarcasm import SarcasmError
-from onmt_sarcasm.corpora.overlap import OverlapFilter, held_out
+from onmt_sarcasm.training.corpora.overlap import OverlapFilter, held_out
 
 SAMPLED = ("everyday", "airline", "flute", "flute_literal")
 

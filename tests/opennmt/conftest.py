@@ -5,7 +5,9 @@ import torch
 import yaml
 
 from onmt_sarcasm.cli import train_main
-from onmt_sarcasm.opennmt.storage import Blueprint
+from onmt_sarcasm.opennmt.classifier import Classifier
+from onmt_sarcasm.opennmt.copy_model import CopyModel
+from onmt_sarcasm.opennmt.storage import ModelConfig
 
 WORDS = ["i", "love", "the", "bus", "rain", "late", "work", "so", "great"]
 
@@ -15,7 +17,8 @@ def tiny_model():
     def build(kind="copy", words=WORDS, encoder="brnn", layers=1, seed=0, dropout=0.0):
         torch.manual_seed(seed)
         architecture = {"encoder_type": encoder, "layers": layers, "hidden_size": 8, "word_vec_size": 8}
-        model = Blueprint(kind, architecture, list(words)).build(dropout).double().eval()
+        config = ModelConfig(kind, architecture, list(words))
+        model = config.build({"copy": CopyModel, "classifier": Classifier}[kind], dropout).double().eval()
         for parameter in model.parameters():
             torch.nn.init.uniform_(parameter, -0.8, 0.8)
         return model
@@ -28,10 +31,10 @@ class Workshop:
 
     def __init__(self, folder):
         self.folder = folder
-        chance = random.Random(0)
-        sources = [" ".join(chance.sample(WORDS[3:7], chance.randint(1, 3))) for _ in range(40)]
+        rng = random.Random(0)
+        sources = [" ".join(rng.sample(WORDS[3:7], rng.randint(1, 3))) for _ in range(40)]
         (folder / "src").write_text("".join(f"{line}\n" for line in sources))
-        (folder / "tgt").write_text("".join(f"{chance.choice(['i love', 'so great'])} {s}\n" for s in sources))
+        (folder / "tgt").write_text("".join(f"{rng.choice(['i love', 'so great'])} {s}\n" for s in sources))
         (folder / "vocab").write_text("".join(f"{word}\t9\n" for word in WORDS))
         self.corpus = {"path_src": str(folder / "src"), "path_tgt": str(folder / "tgt")}
 

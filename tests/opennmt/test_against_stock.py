@@ -5,13 +5,13 @@ import torch
 from onmt.utils.loss import LossCompute
 
 from eval.bench.stock import Stock, translator
+from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.decoding import beam_search
 from onmt_sarcasm.opennmt.losses import LikelihoodLoss
-from onmt_sarcasm.opennmt.storage import Blueprint, load_model, read_export
+from onmt_sarcasm.opennmt.storage import ModelConfig, load_model, read_export
 from onmt_sarcasm.pipeline.systems import SHIPPED
-from onmt_sarcasm.text.reading import read_lines
 from onmt_sarcasm.text.words import keywords
 
 SYNTHESIZER = SHIPPED / "synthesizer"
@@ -33,7 +33,7 @@ def shipped():
 def untied(encoder, layers):
     torch.manual_seed(0)
     architecture = {"encoder_type": encoder, "layers": layers, "hidden_size": 12, "word_vec_size": 10}
-    model = Blueprint("copy", architecture, read_export(SYNTHESIZER)[0].words[:200]).build()
+    model = ModelConfig("copy", architecture, read_export(SYNTHESIZER)[0].words[:200]).build(CopyModel)
     for parameter in model.parameters():
         torch.nn.init.uniform_(parameter, -0.8, 0.8)
     return model, architecture

@@ -35,7 +35,7 @@ def free_port():
 def start(workshop):
     """Start a process for each recipe, as torchrun would on a machine each. They share one import of torch."""
     context, started = multiprocessing.get_context("forkserver"), []
-    context.set_forkserver_preload(["onmt_sarcasm.training", "torch._dynamo"])
+    context.set_forkserver_preload(["onmt_sarcasm.training.onmt_train", "torch._dynamo"])
 
     def start(*recipes):
         shared = LOOPBACK | {"MASTER_PORT": free_port(), "WORLD_SIZE": str(len(recipes))}

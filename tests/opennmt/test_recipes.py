@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from onmt.bin.train import main as stock_main
 
 from onmt_sarcasm.opennmt.data import Example, batches
-from onmt_sarcasm.opennmt.recipe import parse_recipe, read_config
+from onmt_sarcasm.opennmt.recipe import read_config
+from onmt_sarcasm.training.onmt_train import task_class
 
 RECIPES = sorted(Path("recipes").glob("*.yaml"))
 
@@ -16,7 +17,7 @@ RECIPES = sorted(Path("recipes").glob("*.yaml"))
 @pytest.mark.parametrize("recipe", [path for path in RECIPES if path.stem != "monoses"], ids=lambda path: path.stem)
 def test_every_recipe_has_every_profile(recipe, profile):
     argv = ["-config", str(recipe), "-profile", profile]
-    assert parse_recipe(*read_config(argv), argv).export_model == f"build/{profile}/model/{recipe.stem}"
+    assert task_class(read_config(argv)[1].model_task)(argv).opt.export_model == f"build/{profile}/model/{recipe.stem}"
 
 
 @pytest.mark.parametrize("recipe", RECIPES, ids=lambda path: path.stem)

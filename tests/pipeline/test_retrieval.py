@@ -4,11 +4,11 @@ import pytest
 
 from gazetteer.index import build_index
 from onmt_sarcasm import SarcasmError
-from onmt_sarcasm.corpora import datasets
 from onmt_sarcasm.pipeline import lucene as bridge
 from onmt_sarcasm.pipeline.retriever import EmbeddedRetriever, load_retriever
 from onmt_sarcasm.pipeline.situations import read_situations
 from onmt_sarcasm.pipeline.systems import SHIPPED
+from onmt_sarcasm.training.corpora import datasets
 
 GAZETTEER = SHIPPED / "gazetteer.tsv"
 

@@ -53,7 +53,7 @@ def test_what_cannot_or_should_not_be_rewritten_keeps_its_place(system):
     ("file", "content", "message"),
     [
         ("synthesizer/model.safetensors", "junk", "is damaged"),
-        ("inducer/vocab.txt", "other\n", "not this model's vocabulary"),
+        ("inducer/vocab.txt", "other\n", "vocab.txt is damaged or is another model's"),
         ("neutralizer/config.json", "{", "not valid JSON"),
         ("neutralizer/config.json", '{"version": 99}', "Upgrade onmt-sarcasm"),
         ("gazetteer.tsv", "", "is empty.*make gazetteer"),

@@ -17,6 +17,12 @@ def test_keywords_counts_what_is_kept_but_for_ignored_words():
     ]
 
 
+def test_a_label_lets_one_reward_serve_twice():
+    loaded = load_rewards({"keywords": 1, "lenient": {"reward": "keywords", "weight": 2, "ignore": ["late"]}})
+    scored = {name: (weight, *reward(["late bus"], ["a bus"])) for name, (weight, reward) in loaded.items()}
+    assert scored == {"keywords": (1, 0.5), "lenient": (2, 1)}
+
+
 def test_repetition_halves_for_each_repeat():
     assert rewards("repetition", [""] * 3, ["the bus is the best", "bus is bus", "<unk> go go"]) == [
         1,

@@ -84,8 +84,15 @@ def test_grave_and_foreign_text_is_declined_with_a_reason(rewriter):
 
 def test_a_damaged_model_is_explained(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "model", ignore=shutil.ignore_patterns("*.onnx"))
-    with pytest.raises(SarcasmError, match=r"decoder\.onnx is missing or damaged.*make rewriter"):
+    with pytest.raises(SarcasmError, match=r"decoder\.onnx is missing.*make rewriter"):
         load(model=folder)
+
+
+def test_zeroed_weights_of_the_right_size_are_refused(tmp_path):
+    weights = shutil.copytree(SHIPPED, tmp_path / "model") / "embeddings.npy"
+    weights.write_bytes(weights.read_bytes()[:128].ljust(weights.stat().st_size, b"\0"))
+    with pytest.raises(SarcasmError, match=r"embeddings\.npy is damaged"):
+        load(model=weights.parent)
 
 
 def test_generating_imports_nothing_heavy():

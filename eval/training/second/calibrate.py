@@ -12,7 +12,7 @@ from eval.judges.cross_encoder import ADAPTER_FILES, GRADE_HEADS, CrossEncoder
 from eval.judges.panel import MANIFEST, VERSION
 from eval.judges.pretrained import DEBERTA, REVISIONS, plain
 from onmt_sarcasm.errors import run_command
-from onmt_sarcasm.files import sha256, write_json
+from onmt_sarcasm.io.manifest import write_manifest
 
 # These heads are probabilities, so each passes when it is more likely than not.
 THRESHOLDS = {"sarcasm": 0.5, "meaning": 0.5, "fluency": 0.5}
@@ -32,16 +32,14 @@ def main() -> None:
     folder = parser.parse_args().folder
     read, rows = CrossEncoder(folder), [row for row in read_grades(VALIDATION_READINGS) if plain(row.output)]
     manifest = {
-        "version": VERSION,
         "pretrained": {DEBERTA: REVISIONS[DEBERTA]},
-        "sha256": {name: sha256(folder / name) for name in ADAPTER_FILES},
         "thresholds": THRESHOLDS,
         "calibration": {
             direction: platt_scaling(read, [row for row in rows if row.direction == direction], head)
             for direction, (_, head) in GRADE_HEADS.items()
         },
     }
-    write_json(folder / MANIFEST, manifest)
+    write_manifest(folder / MANIFEST, VERSION, ADAPTER_FILES, **manifest)
     print(f"calibration: {manifest['calibration']}")
 
 

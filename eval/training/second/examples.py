@@ -16,8 +16,7 @@ from eval.training.data import SENTENCES, Public, is_apart, public, some, triple
 from eval.training.fluency import UNACCEPTABLE
 from eval.training.sarcasm import prose_examples
 from onmt_sarcasm.errors import run_command
-from onmt_sarcasm.files import write_lines
-from onmt_sarcasm.text.reading import read_lines
+from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 
 SEED = 1
 _FAILS_BOTH_WAYS = dict.fromkeys(GRADE_HEADS["sarcastic"] + GRADE_HEADS["literal"], 0.0)
@@ -83,7 +82,7 @@ def planted(pairs: list[tuple[str, str]], rng: random.Random) -> Iterator[Exampl
 
 def paraphrases(split: str) -> Iterator[Example]:
     """Sincere changes of tone, model-written, each with and without one planted error."""
-    for line in read_lines(SENTENCES / "paraphrases.tsv")[1:]:
+    for line in read_utf8_lines(SENTENCES / "paraphrases.tsv")[1:]:
         text, kept, _, changed = map(plain, line.split("\t"))
         if within([text], split) and is_apart(text, kept):
             sincere = {"sarcasm": 0.0, "fluency": 1.0, **dict.fromkeys(GRADE_HEADS["sarcastic"], 0.0)}

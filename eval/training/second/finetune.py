@@ -1,10 +1,10 @@
 """Fine-tuning the cross-encoder's low-rank adapter on a file of examples. A stopped run resumes."""
 
 import argparse
+import hashlib
 import json
 import shutil
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,20 +17,17 @@ from transformers.trainer_utils import get_last_checkpoint
 
 from eval.judges.cross_encoder import ADAPTER_FILES, HEADS, MAX_TOKENS, load_base
 from onmt_sarcasm.errors import run_command
-from onmt_sarcasm.files import sha256
+from onmt_sarcasm.io.recipes import Schema, load_recipe
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """Leaving the lowest layers without an adapter spares their backward pass."""
-
-    rank: int = 32
-    frozen_layers: int = 4
-    epochs: float = 1
-    batch_size: int = 32
-    learning_rate: float = 5e-4
-    seed: int = 1
+class Recipe(Schema):
+    rank: int
+    frozen_layers: int
+    epochs: float
+    batch_size: int
+    learning_rate: float
+    seed: int
 
 
 def masked_loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
@@ -57,8 +54,9 @@ def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
         {"input_ids": ids, "labels": [float(row["labels"].get(head, "nan")) for head in HEADS]}
         for ids, row in zip(tokens["input_ids"], rows, strict=True)
     ]
-    # Named after the examples, so that a run never resumes from one that learnt from others.
-    checkpoints = folder / f"checkpoints-{sha256(examples)[:8]}"
+    # Named after the examples and the recipe, so that a run never resumes from one that had others.
+    identity = hashlib.sha256(examples.read_bytes() + repr(recipe).encode()).hexdigest()
+    checkpoints = folder / f"checkpoints-{identity[:8]}"
     arguments = TrainingArguments(
         checkpoints,
         num_train_epochs=recipe.epochs,
@@ -86,11 +84,12 @@ def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m eval.training.second.finetune", description=__doc__)
+    parser.add_argument("recipe", type=Path)
     parser.add_argument("examples", type=Path)
     parser.add_argument("folder", type=Path)
     args = parser.parse_args()
     keep_freed_memory()
-    finetune(args.examples, args.folder, Recipe())
+    finetune(args.examples, args.folder, load_recipe(Recipe, args.recipe))
 
 
 if __name__ == "__main__":

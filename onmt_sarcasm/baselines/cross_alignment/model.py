@@ -36,6 +36,8 @@ class Discriminator(nn.Module):
 class CrossAlignedModel(StyleModel):
     """A state holds the decoder's one hidden layer. OpenNMT's encoder takes no first state, so the GRUs are torch's."""
 
+    kind = "cross_alignment"
+
     def __init__(self, opt: Namespace, vocab: Vocab) -> None:
         super().__init__(opt, vocab)
         width, dropout, self.style_size = opt.hidden_size, opt.dropout[0], opt.style_size

@@ -1,6 +1,7 @@
 """The `cross_alignment` task: reconstruction, and a game in which transferred sentences must pass for real ones."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import torch
 import torch.nn.functional as F
@@ -10,9 +11,10 @@ from torch.func import functional_call
 from onmt_sarcasm.baselines.cross_alignment.model import CrossAlignedModel
 from onmt_sarcasm.baselines.transfer.loss import StyleLoss, count_words
 from onmt_sarcasm.baselines.transfer.model import STYLES
+from onmt_sarcasm.baselines.transfer.task import StyleTask
 from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.losses import Outcome
-from onmt_sarcasm.opennmt.tasks import Option, Task
+from onmt_sarcasm.opennmt.options import Option
 
 # A discriminator that guesses has a loss of 2 ln 2 = 1.39. The auto-encoder heeds them only while both are below this.
 _COMPETENT = 1.2
@@ -64,15 +66,14 @@ class CrossAlignmentLoss(StyleLoss):
         return telling, F.softplus(-functional_call(judge, still, (fake, fake_lengths))).mean()
 
 
-TASK = Task(
-    options={
+class CrossAlignmentTask(StyleTask):
+    options: ClassVar = {
         "autoencoder_steps": Option(0, "steps of reconstruction alone, before the discriminators join it."),
         "style_size": Option(200, "how much of hidden_size holds the style. The rest holds the content.", least=1),
         "filters": Option(128, "a discriminator's filters of each width.", least=1),
         "adversarial_weight": Option(1.0, "weight of fooling the discriminators, against reconstruction."),
         "temperature": Option(0.1, "temperature of the softmax that stands in for a sampled word.", least=0.001),
-    },
-    architecture=("hidden_size", "word_vec_size", "style_size", "filters", "share_embeddings", "max_length"),
-    model=CrossAlignedModel,
-    loss=CrossAlignmentLoss,
-)
+    }
+    architecture = ("hidden_size", "word_vec_size", "style_size", "filters", "share_embeddings", "max_length")
+    model = CrossAlignedModel
+    loss_class = CrossAlignmentLoss

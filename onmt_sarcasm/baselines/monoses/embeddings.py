@@ -55,13 +55,13 @@ def embed(sentences: Sequence[Phrase], recipe: Recipe) -> Embeddings:
 
     phrases = [*words, *(phrase for phrase in pairs | triples if all((word,) in words for word in phrase))]
     vectors = np.array([model.wv[phrase].mean(0) for phrase in phrases], dtype=np.float32)
-    chance, unlocked = random.Random(recipe.seed), np.ones(1, dtype=np.float32)
+    rng, unlocked = random.Random(recipe.seed), np.ones(1, dtype=np.float32)
     # Left to make its own scratch space, gensim frees it before using it.
     work = np.zeros(recipe.word_vec_size, dtype=np.float32)
     for row, context in enumerate(_contexts(sentences, phrases[len(words) :]), len(words)):
         for epoch in range(recipe.epochs):
             rate = _LEARNING_RATE * (1 - epoch / recipe.epochs)
-            batch = context if len(context) <= _ENOUGH_CONTEXT else chance.choices(context, k=_ENOUGH_CONTEXT)
+            batch = context if len(context) <= _ENOUGH_CONTEXT else rng.choices(context, k=_ENOUGH_CONTEXT)
             train_document_dbow(
                 model, batch, [row], rate, work, learn_hidden=False, doctag_vectors=vectors, doctags_lockf=unlocked
             )

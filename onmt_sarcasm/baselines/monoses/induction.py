@@ -32,11 +32,11 @@ def induce(source: Embeddings, target: Embeddings, seed: int) -> tuple[PhraseTab
     )
 
 
-def _fit_temperature(x: np.ndarray, z: np.ndarray, chance: np.random.Generator) -> float:
+def _fit_temperature(x: np.ndarray, z: np.ndarray, rng: np.random.Generator) -> float:
     """Make a sample of each side's phrases as likely as can be, each given its nearest neighbour."""
     samples = []
     for own, other in ((x, z), (z, x)):
-        wanted = chance.permutation(len(own))[:_BATCH]
+        wanted = rng.permutation(len(own))[:_BATCH]
         similarity = other[(own[wanted] @ other.T).argmax(1)] @ own.T
         samples.append((similarity, similarity[np.arange(len(wanted)), wanted]))
 
@@ -65,7 +65,7 @@ def _lexicon(source: Embeddings, target: Embeddings, temperature: float) -> Lexi
     near = _neighbours(source, target, temperature)
     chances = np.exp(near.logits - near.divisors[:, None]).tolist()
     return {
-        word: {target.phrases[row][0]: chance for row, chance in zip(rows, own, strict=True)}
+        word: {target.phrases[row][0]: rng for row, rng in zip(rows, own, strict=True)}
         for (word,), rows, own in zip(source.phrases, near.rows.tolist(), chances, strict=True)
     }
 

@@ -8,7 +8,8 @@ from onmt_sarcasm.baselines.monoses.decoder import WEIGHTS, Decoder
 from onmt_sarcasm.baselines.monoses.language_model import LanguageModel
 from onmt_sarcasm.baselines.monoses.phrases import Option
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import atomic_folder, read_versioned_json, sha256, write_json
+from onmt_sarcasm.io.files import atomic_folder
+from onmt_sarcasm.io.manifest import read_manifest, write_manifest
 
 VERSION = 1
 _PARTS = ("phrases.json", "ngrams.json")
@@ -27,30 +28,19 @@ def save(folder: Path, decoder: Decoder, training: dict[str, Any]) -> None:
     with atomic_folder(folder) as staged:
         for name, part in zip(_PARTS, (phrases, ngrams), strict=True):
             (staged / name).write_text(json.dumps(part, separators=(",", ":")), encoding="utf-8")
-        config = {
-            "version": VERSION,
-            "kind": "monoses",
-            "weights": decoder.weights,
-            "beam_size": decoder.beam_size,
-            "sha256": {name: sha256(staged / name) for name in _PARTS},
-            "training": training,
-        }
-        write_json(staged / "config.json", config)
+        described = {"kind": "monoses", "weights": decoder.weights, "beam_size": decoder.beam_size}
+        write_manifest(staged / "config.json", VERSION, _PARTS, **described, training=training)
 
 
 def load(folder: Path) -> Decoder:
     cure = f"Delete {folder}, then run `make monoses`."
-    config = read_versioned_json(folder / "config.json", VERSION, cure)
+    config = read_manifest(folder / "config.json", VERSION, _PARTS, cure)
     try:
         weights = {name: float(config["weights"][name]) for name in WEIGHTS}
         beam_size = max(1, int(config["beam_size"]))
-        hashes = {folder / name: config["sha256"][name] for name in _PARTS}
     except (KeyError, TypeError, ValueError):
         raise SarcasmError(f"{folder / 'config.json'} does not describe a Monoses model. {cure}") from None
-    for path, wanted in hashes.items():
-        if not path.is_file() or sha256(path) != wanted:
-            raise SarcasmError(f"{path} is missing or damaged. {cure}")
-    phrases, ngrams = (json.loads(path.read_bytes()) for path in hashes)
+    phrases, ngrams = (json.loads((folder / name).read_bytes()) for name in _PARTS)
     table = {
         tuple(source.split()): [Option(tuple(target.split()), tuple(scores)) for target, scores in options.items()]
         for source, options in phrases.items()

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from onmt_sarcasm.base import Result, System
+from onmt_sarcasm.base import System
 from onmt_sarcasm.baselines.monoses import storage
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io import checkout
+from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.restore import restore
 from onmt_sarcasm.text.sentences import join_choices, split_sentences
 
-_DEFAULT_MODEL = Path("build/cpu/model")
 _MOST_OUTPUTS = 50
 
 
@@ -21,7 +22,7 @@ class Monoses(System):
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)
-        folder = (model or _DEFAULT_MODEL) / self.name
+        folder = (model or checkout.TRAINED) / self.name
         if not folder.is_dir():
             raise SarcasmError(
                 f"'monoses' comes untrained, and there is no {folder}. "

@@ -6,7 +6,7 @@ import random
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,13 +18,15 @@ from onmt_sarcasm.baselines.monoses.extraction import extract
 from onmt_sarcasm.baselines.monoses.induction import induce
 from onmt_sarcasm.baselines.monoses.mapping import map_together
 from onmt_sarcasm.baselines.monoses.phrases import Phrase, PhraseTable
-from onmt_sarcasm.baselines.monoses.recipe import Recipe, read_recipe
+from onmt_sarcasm.baselines.monoses.recipe import Recipe
 from onmt_sarcasm.baselines.monoses.smoothing import estimate
 from onmt_sarcasm.baselines.monoses.tuning import tune
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.reading import read_lines
+from onmt_sarcasm.io.recipes import load_recipe
+from onmt_sarcasm.opennmt.task import Task
 from onmt_sarcasm.progress import progress
 from onmt_sarcasm.text.offensive import offensive_words
-from onmt_sarcasm.text.reading import read_lines
 
 
 @dataclass(frozen=True)
@@ -92,28 +94,43 @@ def _report(message: str) -> None:
     print(f"[{time.strftime('%X')}] monoses: {message}", file=sys.stderr)
 
 
-def train(argv: Sequence[str]) -> None:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("-config", "--config", type=Path, required=True, help="the recipe")
     parser.add_argument("-profile", "--profile", default="cpu")
     parser.add_argument("-build_dir", "--build_dir", type=Path, default=Path("build"), help="holds the corpora")
-    args = parser.parse_args(argv)
-    recipe, started = read_recipe(args.config, args.profile), time.monotonic()
-    literal = _read_side("literal", "PN", args.build_dir / "corpora", recipe)
-    sarcastic = _read_side("sarcastic", "S", args.build_dir / "corpora", recipe)
-    gc.disable()  # The tables are millions of small objects with no cycles, which the collector would keep searching.
-    try:
-        decoder, bleu = learn(literal, sarcastic, recipe)
-    finally:
-        gc.enable()
-    decoder = Decoder(without_added_swearing(decoder.table), decoder.language_model, decoder.weights, recipe.beam_size)
-    record = {
-        "settings": asdict(recipe),
-        "steps": recipe.tuning_rounds + recipe.back_translation_rounds,
-        "seconds": round(time.monotonic() - started),
-        "validation": {"round_trip_bleu": bleu},
-        "versions": {name: version(name) for name in ("onmt-sarcasm", "gensim", "nltk")},
-    }
-    folder = args.build_dir / args.profile / "model" / "monoses"
-    storage.save(folder, decoder, record)
-    _report(f"saved the model in {folder}")
+    return parser
+
+
+class MonosesTask(Task):
+    def __init__(self, argv: Sequence[str]) -> None:
+        self._args = _parser().parse_args(argv)
+        self._recipe = load_recipe(Recipe, self._args.config, self._args.profile)
+
+    @classmethod
+    def help(cls) -> str:
+        return _parser().format_help()
+
+    def train(self) -> None:
+        args, recipe, started = self._args, self._recipe, time.monotonic()
+        literal = _read_side("literal", "PN", args.build_dir / "corpora", recipe)
+        sarcastic = _read_side("sarcastic", "S", args.build_dir / "corpora", recipe)
+        # The tables are millions of small objects with no cycles, which the collector would keep searching.
+        gc.disable()
+        try:
+            decoder, bleu = learn(literal, sarcastic, recipe)
+        finally:
+            gc.enable()
+        decoder = Decoder(
+            without_added_swearing(decoder.table), decoder.language_model, decoder.weights, recipe.beam_size
+        )
+        record = {
+            "settings": recipe.model_dump(exclude={"model_task"}),
+            "steps": recipe.tuning_rounds + recipe.back_translation_rounds,
+            "seconds": round(time.monotonic() - started),
+            "validation": {"round_trip_bleu": bleu},
+            "versions": {name: version(name) for name in ("onmt-sarcasm", "gensim", "nltk")},
+        }
+        folder = args.build_dir / args.profile / "model" / "monoses"
+        storage.save(folder, decoder, record)
+        _report(f"saved the model in {folder}")

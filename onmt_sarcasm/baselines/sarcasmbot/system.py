@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from onmt_sarcasm.base import Result, System
+from onmt_sarcasm.base import System
 from onmt_sarcasm.baselines.sarcasmbot.analyser import Analyser
 from onmt_sarcasm.baselines.sarcasmbot.selector import select
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.result import Result
 
 
 class SarcasmBot(System):
@@ -25,10 +26,10 @@ class SarcasmBot(System):
     def rewrite(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         return [self._reply(text, random.Random(f"{seed} {text}"), n) for text in texts]
 
-    def _reply(self, text: str, chance: random.Random, n: int) -> Result:
+    def _reply(self, text: str, rng: random.Random, n: int) -> Result:
         analysis = self._analyse(text)
-        generator = chance.choice(select(analysis))
+        generator = rng.choice(select(analysis))
         replies = generator(analysis)
-        chance.shuffle(replies)
+        rng.shuffle(replies)
         trace = {"generator": generator.__name__, **asdict(analysis), "names": ", ".join(analysis.names) or None}
         return Result(text, replies[0], self.name, alternatives=replies[1:n], trace=trace)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from onmt_sarcasm.base import Result, System
+from onmt_sarcasm.base import System
 from onmt_sarcasm.baselines.transfer.decoding import beam_search
 from onmt_sarcasm.baselines.transfer.model import StyleModel
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io import checkout
+from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.opennmt.storage import load_model
 from onmt_sarcasm.opennmt.vocab import UNK
 from onmt_sarcasm.progress import progress
@@ -26,7 +28,7 @@ class StyleSystem(System):
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)
-        folder = (model or Path("build/cpu/model")) / self.name
+        folder = (model or checkout.TRAINED) / self.name
         if not folder.is_dir():
             raise SarcasmError(f"'{self.name}' is not trained: there is no {folder}. Run `make {self.name}`.")
         self._network = load_model(folder, self.kind)

@@ -17,6 +17,8 @@ class UnmtModel(StyleModel):
     A state holds the encoder's outputs, the source's lengths, the decoder's hidden layers and its last output.
     """
 
+    kind = "unmt"
+
     def __init__(self, opt: Namespace, vocab: Vocab) -> None:
         super().__init__(opt, vocab)
         width, dropout, shared = opt.hidden_size, opt.dropout[0], opt.share_embeddings

@@ -1,6 +1,7 @@
 """The `unmt` task: denoising and on-the-fly back-translation, in both styles."""
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 import torch
 from torch import Tensor
@@ -8,11 +9,12 @@ from torch import Tensor
 from onmt_sarcasm.baselines.transfer.decoding import greedy
 from onmt_sarcasm.baselines.transfer.loss import StyleLoss, count_words
 from onmt_sarcasm.baselines.transfer.model import LITERAL, Ids
+from onmt_sarcasm.baselines.transfer.task import StyleTask
 from onmt_sarcasm.baselines.unmt.embeddings import pretrain
 from onmt_sarcasm.baselines.unmt.model import UnmtModel
 from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.losses import Outcome
-from onmt_sarcasm.opennmt.tasks import Option, Task
+from onmt_sarcasm.opennmt.options import Option
 
 
 def swap_words(ids: Sequence[int]) -> list[int]:
@@ -47,13 +49,14 @@ class UnmtLoss(StyleLoss):
         return torch.stack(totals).sum()
 
 
-TASK = Task(
-    options={
+class UnmtTask(StyleTask):
+    options: ClassVar = {
         "autoencoder_steps": Option(0, "steps of denoising alone, before back-translation joins it."),
         "embedding_epochs": Option(10, "passes of skip-gram over the training corpora.", least=1),
-    },
-    architecture=("layers", "hidden_size", "word_vec_size", "share_embeddings", "max_length"),
-    model=UnmtModel,
-    loss=UnmtLoss,
-    initialise=pretrain,
-)
+    }
+    architecture = ("layers", "hidden_size", "word_vec_size", "share_embeddings", "max_length")
+    model = UnmtModel
+    loss_class = UnmtLoss
+
+    def initialise(self, model: UnmtModel, examples: Sequence[Example]) -> None:
+        pretrain(model, self.opt, examples)

@@ -6,8 +6,9 @@ import torch
 import yaml
 
 from onmt_sarcasm.cli import train_main
-from onmt_sarcasm.opennmt.storage import Blueprint
-from onmt_sarcasm.text.vocabulary import write_vocabulary
+from onmt_sarcasm.io.vocabulary import write_vocabulary
+from onmt_sarcasm.opennmt.storage import ModelConfig
+from onmt_sarcasm.training.onmt_train import task_class
 
 # Each topic has its own literal and sarcastic marker. No training file pairs them.
 TOPICS = {
@@ -83,6 +84,6 @@ def random_model():
     def build(task, seed=0, **changes):
         torch.manual_seed(seed)
         architecture = SIZES[task] | {"max_length": 30} | changes
-        return Blueprint(task, architecture, list("abcdefgh")).build().double().eval()
+        return ModelConfig(task, architecture, list("abcdefgh")).build(task_class(task).model).double().eval()
 
     return build

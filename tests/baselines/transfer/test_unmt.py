@@ -42,5 +42,5 @@ def test_the_encoders_embeddings_are_pretrained_and_all_else_learns(cipher):
     early, late = (read_checkpoint(cipher.folder / f"checkpoints/model/unmt_step_{n}.safetensors") for n in (2, 4))
     [frozen] = [name for name, weights in early.weights.items() if weights.equal(late.weights[name])]
     assert frozen.startswith("encoder.embeddings")
-    vectors = dict(zip(late.blueprint.words, late.weights[frozen][4:], strict=True))
+    vectors = dict(zip(late.model_config.words, late.weights[frozen][4:], strict=True))
     assert vectors["bus"] @ vectors["train"] > max(vectors["bus"] @ vectors[word] for word in ("cake", "my", "today"))

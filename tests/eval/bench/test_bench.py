@@ -13,7 +13,7 @@ from eval.bench.__main__ import main
 from eval.bench.race import Lap, Work, compare, race
 from eval.bench.record import read_parts, summary, write_parts
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.files import write_lines
+from onmt_sarcasm.io.files import write_lines
 
 SOURCES = ["waiting bus rain", "love mondays", "zzyzx late", "homework"]
 

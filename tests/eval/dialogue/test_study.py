@@ -14,10 +14,11 @@ from eval.dialogue.__main__ import main
 from eval.dialogue.cases import mustard
 from eval.dialogue.dialogrpt import dialogrpt
 from eval.dialogue.judging import RatingsForm, read_ratings, read_verdict
-from eval.dialogue.recipe import RECIPES, read_recipe
+from eval.dialogue.recipe import RECIPES, Recipe
 from eval.tables.rows import load_systems
 from onmt_sarcasm import SarcasmError, systems
 from onmt_sarcasm.dialogue.prompting import Example, Prompts
+from onmt_sarcasm.io.recipes import load_recipe
 from tests.dialogue.scripted import NOTES, SMALL_MODEL, asked, error, is_hop_one, last_turn, serving
 
 RATING = {"rank": 1, "sarcasm": 4, "creativity": 3, "context": 5, "meaning": 2}
@@ -156,7 +157,7 @@ def test_samples_are_fixed_nested_balanced_and_free_of_examples():
 
 
 def test_the_recipes_cover_the_papers_seven_models_and_ours():
-    recipes = {path.stem: read_recipe(path) for path in RECIPES.glob("*.yaml")}
+    recipes = {path.stem: load_recipe(Recipe, path) for path in RECIPES.glob("*.yaml")}
     assert len(recipes) == 8
     assert {(r.runs, r.dialogues, r.generator.temperature, r.generator.max_tokens) for r in recipes.values()} == {
         (5, None, 0.7, 1024)
@@ -168,14 +169,14 @@ def test_the_recipes_cover_the_papers_seven_models_and_ours():
     ("text", "message"),
     [
         ("generator: {modle: x}\njudge: {}", "generator.modle"),
-        ("generator: {}", "judge: Field"),
+        ("generator: {}", "does not set judge"),
         ("a: [", "valid YAML"),
     ],
 )
 def test_a_mistake_in_a_recipe_is_named(tmp_path, text, message):
     (tmp_path / "bad.yaml").write_text(text)
     with pytest.raises(SarcasmError, match=message):
-        read_recipe(tmp_path / "bad.yaml")
+        load_recipe(Recipe, tmp_path / "bad.yaml")
 
 
 def test_dialogrpt_scores_the_response_after_its_context(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from eval.rating.cli import main
 from eval.rating.study import Study
-from onmt_sarcasm.files import write_lines
+from onmt_sarcasm.io.files import write_lines
 
 SOURCES = ["my bus is late", "it rained all day", "the café was shut"]
 OUTPUTS = {

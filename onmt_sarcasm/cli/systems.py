@@ -1,0 +1,19 @@
+"""`onmt-sarcasm systems`: each system, and whether this install can run it."""
+
+import argparse
+
+from onmt_sarcasm import systems
+
+
+def configure(command: argparse.ArgumentParser) -> None:
+    command.set_defaults(run=run)
+
+
+def run(_: argparse.Namespace) -> None:
+    entries = systems.registry()
+    width = max(map(len, entries))
+    for name, entry in entries.items():
+        default = " (default)" if name == systems.DEFAULT else ""
+        need = "the dialogue extra, or" if name in systems.ON_REQUEST else "a checkout and"
+        state = f" [needs {need} `make setup`]" if entry.missing() else ""
+        print(f"{name:<{width}}  {entry.summary}{default}{state}")

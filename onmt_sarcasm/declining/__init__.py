@@ -1,0 +1,1 @@
+"""What no system should mock: grave subjects, and text in other languages."""

@@ -1,0 +1,1 @@
+"""Running a model: the embedded one, a local language model, or a server."""

@@ -1,0 +1,125 @@
+"""A Hugging Face model, by name or folder. Its weights are loaded only when a call needs them."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import torch
+from jinja2 import TemplateError
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig
+from transformers.utils import cached_file, logging
+
+from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply
+from onmt_sarcasm.engines.local import int8, packed, plain
+from onmt_sarcasm.engines.local.generation import Generation
+from onmt_sarcasm.errors import SarcasmError
+
+_CURE = (
+    "Give a chat model's folder, or its name on huggingface.co and connect once to download it. "
+    "For a model on a server, add the base URL."
+)
+
+
+class Local(Backend):
+    def __init__(self, name: str, context: int, plainly: bool = False) -> None:
+        logging.set_verbosity_error()
+        if not sys.stderr.isatty():
+            logging.disable_progress_bar()
+        self._name = str(Path(name).expanduser()) if name.startswith("~/") else name
+        self._config, self._tokenizer = self._fetch(AutoConfig), self._fetch(AutoTokenizer)
+        if not self._tokenizer.chat_template:
+            raise SarcasmError(f"{name} has no chat template. Choose a chat model: its name often ends in Instruct.")
+        self.context = min(context, getattr(self._config.get_text_config(), "max_position_embeddings", context))
+        self._gpu = torch.cuda.is_available()
+        self._packed = not (plainly or self._gpu) and packed.supports(self._config)
+        self._int8 = self._packed and int8.available()
+        numbers = "as stored" if self._gpu else "int8" if self._int8 else "float32"
+        self.identity = {"model": name, "revision": self._revision(), "numbers": numbers, "context": self.context}
+        marks = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]
+        self._marks = re.compile("|".join(re.escape(mark) for mark in marks if len(mark) > 1) or "(?!)")
+        self._lock = Lock()
+
+    def count(self, messages: Sequence[Message]) -> int:
+        return len(self.encode(messages))
+
+    def encode(self, messages: Sequence[Message]) -> list[int]:
+        """Apply the chat template. A special token inside a message gets a space in it, and so stays text."""
+        safe = [
+            {**message, "content": self._marks.sub(lambda mark: f"{mark[0][0]} {mark[0][1:]}", message["content"])}
+            for message in messages
+        ]
+        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        try:
+            text = self._tokenizer.apply_chat_template(safe, **options)
+        except TemplateError:  # Some templates have no system role.
+            first = {"role": "user", "content": "\n\n".join(message["content"] for message in safe[:2])}
+            with self._explained():
+                text = self._tokenizer.apply_chat_template([first, *safe[2:]], **options)
+        tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
+        return tokens
+
+    def complete(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
+        places, generations = [], []
+        for place, call in enumerate(calls):
+            prompt = self.encode(call.messages)
+            if len(prompt) >= self.context:
+                yield place, Reply("", "too_long")
+                continue
+            limit = min(call.max_tokens, self.context - len(prompt))
+            places.append(place)
+            generations.append(Generation(call, prompt, limit, self._tokenizer, self._ends))
+        if generations:
+            with self._lock:
+                model = self.model
+            for finished in (packed if self._packed else plain).write(model, generations):
+                yield places[finished], generations[finished].reply
+
+    @cached_property
+    def model(self) -> Any:
+        options = {"attn_implementation": packed.ATTENTION} if self._packed else {}
+        dtype = "auto" if self._gpu or self._int8 else torch.float32
+        model = self._fetch(AutoModelForCausalLM, dtype=dtype, **options).eval()
+        if self._int8:
+            int8.quantise(model)
+            return model.float()
+        return model.to("cuda") if self._gpu else model
+
+    @cached_property
+    def _ends(self) -> set[int]:
+        ends = [self._tokenizer.eos_token_id, getattr(self._config, "eos_token_id", None)]
+        with suppress(SarcasmError):
+            ends.append(self._fetch(GenerationConfig).eos_token_id)
+        return {end for own in ends for end in (own if isinstance(own, list) else [own]) if end is not None}
+
+    def _fetch(self, kind: Any, **options: Any) -> Any:
+        """The network is used only for what is not cached yet. A model's own code is never run."""
+        if kind is not GenerationConfig:
+            options["trust_remote_code"] = False
+        with self._explained():
+            with suppress(OSError, ValueError):
+                part = kind.from_pretrained(self._name, local_files_only=True, **options)
+                # With only the config in the cache, this gives an empty tokenizer and no error.
+                if kind is not AutoTokenizer or part.chat_template:
+                    return part
+            return kind.from_pretrained(self._name, **options)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError, ImportError, RuntimeError, SafetensorError, TemplateError) as error:
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            raise SarcasmError(f"cannot load the model '{self._name}' ({cause}). {_CURE}") from None
+
+    def _revision(self) -> Any:
+        """Return a hub model's commit, or what changes when a folder's files do."""
+        if (folder := Path(self._name)).is_dir():
+            files = sorted(file for file in folder.iterdir() if file.suffix in (".json", ".safetensors", ".bin"))
+            return [[file.name, file.stat().st_size, file.stat().st_mtime_ns] for file in files]
+        return Path(cached_file(self._name, "config.json", local_files_only=True)).parent.name

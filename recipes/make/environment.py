@@ -1,0 +1,67 @@
+"""`make setup`: build the checkout's virtual environment. Runs as a script, on the standard library alone."""
+
+import platform
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+OLDEST_PYTHON = (3, 11)
+CPU_WHEELS = "https://download.pytorch.org/whl/cpu"
+_NETWORK = "Check the network, then run `make setup` again."
+
+
+def _run(what: str, command: "list[str]", cure: str) -> None:
+    print(f"setup: {what}", flush=True)
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if done.returncode:
+        sys.exit(f"{done.stdout}error: {what} failed. {cure}")
+
+
+def _torch_is_for(python: str, device: str) -> bool:
+    check = f"import sys, torch; sys.exit({device == 'cuda'} and torch.version.cuda is None)"
+    return subprocess.run([python, "-c", check], capture_output=True).returncode == 0
+
+
+def main(folder: Path, device: str) -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(
+            f"error: this is Python {platform.python_version()}. Install Python 3.11 or later, "
+            "and name it if need be: make setup PYTHON=python3.11"
+        )
+    python = str(folder / "bin" / "python")
+    if not (folder / "bin" / "pip").exists():
+        if find_spec("ensurepip") is None:
+            sys.exit("error: this Python cannot make virtual environments. Install the package python3-venv.")
+        _run("making the environment", [sys.executable, "-m", "venv", str(folder)], "Check the free space.")
+    pip = [python, "-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check"]
+
+    # Torch comes with its dependencies, which differ by platform and device. On Linux, PyPI's build brings
+    # gigabytes of CUDA libraries, so the makers' CPU build is offered beside it.
+    torch = next(line for line in Path("requirements.lock").read_text().split() if line.startswith("torch=="))
+    if not _torch_is_for(python, device):
+        subprocess.run([python, "-m", "pip", "uninstall", "--quiet", "--yes", "torch"], capture_output=True)
+    offered = ["--extra-index-url", CPU_WHEELS, "--retries", "1"] if (device, sys.platform) == ("cpu", "linux") else []
+    _run("installing torch (the first set-up takes a few minutes)", [*pip, *offered, torch], _NETWORK)
+    if not _torch_is_for(python, device):
+        sys.exit(f"error: the torch that pip found does not run on {device}. See pytorch.org for a build that does.")
+
+    compiler = "" if shutil.which("cc") else "Install a C compiler (build-essential, or Xcode's tools). "
+    _run(
+        "installing the locked packages (a minute or two)",
+        [*pip, "--no-deps", "-r", "requirements.lock"],
+        compiler + _NETWORK,
+    )
+    # Ours goes last, since OpenNMT-py installs an onmt_train too and the last install wins.
+    ours = ["--no-deps", "--no-build-isolation", "--force-reinstall", "--editable", "."]
+    _run("installing onmt-sarcasm", [*pip, *ours], f"Delete {folder}, then run `make setup` again.")
+    if "onmt_sarcasm" not in (folder / "bin" / "onmt_train").read_text():
+        sys.exit(f"error: {folder}/bin/onmt_train is not the plugin's. Delete {folder}, then run `make setup` again.")
+    _run("fetching the tagger and WordNet", [python, "-m", "onmt_sarcasm.training.resources"], _NETWORK)
+    if shutil.which("java") is None:
+        print("setup: Java is missing. Only `make index` and METEOR need it: install default-jre-headless (17+).")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])

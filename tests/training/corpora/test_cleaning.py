@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from onmt_sarcasm import SarcasmError
+from onmt_sarcasm.training.corpora import build
+from onmt_sarcasm.training.corpora.overlap import OverlapFilter
+
+
+@pytest.mark.parametrize(
+    ("raw", "clean"),
+    [
+        ("@bob I don't LOVE #Mondays &amp; rain\\nat all #sarcasm #not", "i dont love mondays rain at all"),
+        ("RT so \\u201cfun\\u201d http://t.co/x 100%", "so fun"),
+        ("it s\tsooooo\x85good", "its soo good"),
+    ],
+)
+def test_tweets_and_plain_corpora_come_out_alike(raw, clean):
+    assert build.clean_sentence(raw) == clean
+
+
+def test_each_dropped_sentence_names_its_step():
+    raw = {
+        "P": ["fine day", "Fine day!", "#yay", "go " * 31, "both"],
+        "S": ["both", "you retard", "kept for the test"],
+    }
+    table = build.clean_corpora(raw, OverlapFilter(["Kept for the #test!  ", "kept for the test"]))
+    steps = [
+        "",
+        "duplicate",
+        "empty",
+        "over 30 words",
+        *["in two corpora"] * 2,
+        "slur",
+        "near copy of held-out text",
+    ]
+    assert table["dropped"].tolist() == steps
+
+
+def test_the_split_is_80_10_10_whatever_the_order():
+    sentences = [f"sentence {i}" for i in range(100)]
+    parts = build.split(sentences)
+    assert [len(parts[name]) for name in ("train", "valid", "test")] == [80, 10, 10]
+    assert sorted(text for part in parts.values() for text in part) == sorted(sentences)
+    assert build.split(sentences[::-1]) == parts
+
+
+def test_an_empty_corpus_is_refused_and_writes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "PUBLIC", {"P": list})
+    monkeypatch.setattr(build, "held_out", lambda: OverlapFilter([]))
+    (tmp_path / "mine.txt").write_text("\n\n")
+    with pytest.raises(SarcasmError, match=r"mine\.txt.*0 usable sentences"):
+        build.build(tmp_path / "corpora", {"P": tmp_path / "mine.txt"})
+    assert not (tmp_path / "corpora").exists()
+
+
+words = st.sets(st.sampled_from("abcdefgh"), min_size=1, max_size=7)
+
+
+@given(protected=st.lists(words, max_size=12), candidate=words)
+def test_the_overlap_index_finds_what_comparing_every_pair_finds(protected, candidate):
+    near = any(len(candidate & other) / len(candidate | other) >= 0.8 for other in protected)
+    assert (" ".join(candidate) in OverlapFilter(map(" ".join, protected))) == near
