@@ -8,7 +8,7 @@ import torch
 
 from eval.grades import Graded
 from eval.judges.cross_encoder import CrossEncoder
-from eval.training.second.examples import labels_of
+from eval.training.second.examples import Example, labels_of
 from eval.training.second.finetune import Recipe, finetune, masked_loss
 from onmt_sarcasm.io.recipes import load_recipe
 
@@ -38,9 +38,11 @@ def test_an_unknown_label_adds_no_loss_and_no_gradient():
 
 def test_finetuning_writes_an_adapter_that_has_learnt_its_examples(tmp_path):
     pairs = [("the bus is late", "so glad it is late"), ("the bus is late", "the soup is cold")]
-    rows = [{"source": a, "output": b, "labels": {"meaning": 1 - i, "fluency": i}} for i, (a, b) in enumerate(pairs)]
+    examples = [Example(*pair, {"meaning": 1 - i, "fluency": i}) for i, pair in enumerate(pairs)]
+    rows = [example._asdict() for example in examples * 5]
     (tmp_path / "examples.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-    recipe = load_recipe(Recipe, Path("recipes/judges/second.yaml"), rank=4, epochs=8, learning_rate=2e-3)
+    stages = [{"learning_rate": 2e-3, "others": 1}] * 2
+    recipe = load_recipe(Recipe, Path("recipes/judges/second.yaml"), rank=4, batch_size=2, stages=stages)
     finetune(tmp_path / "examples.jsonl", tmp_path / "judges", recipe)
     logits = CrossEncoder(tmp_path / "judges")(pairs)
     assert logits["meaning"][0] > 0 > logits["meaning"][1]

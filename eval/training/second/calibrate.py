@@ -5,7 +5,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from sklearn.linear_model import LogisticRegression
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.special import expit
 
 from eval.grades import SENDABLE, VALIDATION_READINGS, Graded, read_grades
 from eval.judges.cross_encoder import ADAPTER_FILES, GRADE_HEADS, CrossEncoder
@@ -16,14 +18,27 @@ from onmt_sarcasm.io.manifest import write_manifest
 
 # These heads are probabilities, so each passes when it is more likely than not.
 THRESHOLDS = {"sarcasm": 0.5, "meaning": 0.5, "fluency": 0.5}
+# A few systems cannot fix the slope alone, so it is drawn towards 1. A gap past the noise of a reading counts linearly.
+_PRIOR, _NOISE = 0.02, 0.03
 
 
-def platt_scaling(read: CrossEncoder, rows: Sequence[Graded], head: str) -> dict[str, float]:
-    """Fit the line from a head's logit to the log-odds that a reader finds an output sendable."""
-    logits = read([(plain(row.source), plain(row.output)) for row in rows])[head]
-    features = [[logit] for logit, row in zip(logits, rows, strict=True) for _ in row.grades]
-    fit = LogisticRegression().fit(features, [grade >= SENDABLE for row in rows for grade in row.grades])
-    return {"slope": round(fit.coef_.item(), 3), "intercept": round(fit.intercept_.item(), 3)}
+def fit_shares(logits: np.ndarray, rows: Sequence[Graded]) -> dict[str, float]:
+    """Fit the line from a head's logit to the log-odds of sendable, so that each system's mean is the readers' share.
+
+    Fitted to single grades instead, as in Platt scaling, it would pull every system towards the middle.
+    """
+    systems, shares = np.array([row.system for row in rows]), np.array([row.share(SENDABLE) for row in rows])
+
+    def errors(line: np.ndarray) -> list[float]:
+        gaps = expit(line[0] * logits + line[1]) - shares
+        return [*(gaps[systems == system].mean() for system in np.unique(systems)), _PRIOR * (line[0] - 1)]
+
+    slope, intercept = least_squares(errors, [1.0, 0.0], loss="soft_l1", f_scale=_NOISE).x.tolist()
+    return {"slope": round(slope, 3), "intercept": round(intercept, 3)}
+
+
+def _calibration(read: CrossEncoder, rows: Sequence[Graded], head: str) -> dict[str, float]:
+    return fit_shares(read([(plain(row.source), plain(row.output)) for row in rows])[head], rows)
 
 
 def main() -> None:
@@ -35,7 +50,7 @@ def main() -> None:
         "pretrained": {DEBERTA: REVISIONS[DEBERTA]},
         "thresholds": THRESHOLDS,
         "calibration": {
-            direction: platt_scaling(read, [row for row in rows if row.direction == direction], head)
+            direction: _calibration(read, [row for row in rows if row.direction == direction], head)
             for direction, (_, head) in GRADE_HEADS.items()
         },
     }

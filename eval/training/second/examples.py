@@ -23,11 +23,12 @@ _FAILS_BOTH_WAYS = dict.fromkeys(GRADE_HEADS["sarcastic"] + GRADE_HEADS["literal
 
 
 class Example(NamedTuple):
-    """``labels`` has a probability for each head that is known."""
+    """``labels`` has a probability for each head that is known. A ``natural`` rewrite was meant to be good sarcasm."""
 
     source: str
     output: str
     labels: dict[str, float]
+    natural: bool = False
 
 
 def labels_of(row: Graded) -> dict[str, float]:
@@ -42,6 +43,10 @@ def labels_of(row: Graded) -> dict[str, float]:
     if "s" in faults or not faults & {"f", "m"}:
         labels["sarcasm"] = float(("s" in faults) == (row.direction == "literal"))
     return labels
+
+
+def _is_natural(row: Graded) -> bool:
+    return row.direction == "sarcastic" and row.system not in ("planted", "weak")
 
 
 def _alone(text: str, labels: dict[str, float], rng: random.Random) -> Example:
@@ -92,7 +97,7 @@ def paraphrases(split: str) -> Iterator[Example]:
 
 def examples(data: Public, rng: random.Random) -> list[Example]:
     rows = [row for row in read_grades(SENTENCES / "grades.tsv") if plain(row.output)]
-    found = [Example(plain(row.source), plain(row.output), labels_of(row)) for row in rows]
+    found = [Example(plain(row.source), plain(row.output), labels_of(row), _is_natural(row)) for row in rows]
     good = [one[:2] for one, row in zip(found, rows, strict=True) if row.share(SENDABLE) and one.output.count(" ") > 3]
     found += planted(rng.sample(good, 3000), rng)
     # Read backwards, a sendable rewrite and its input are sarcasm and its plain meaning.

@@ -3,13 +3,14 @@
 import argparse
 import hashlib
 import json
+import random
 import shutil
 import sys
 from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import Trainer, TrainingArguments, set_seed
@@ -21,13 +22,17 @@ from onmt_sarcasm.io.recipes import Schema, load_recipe
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 
 
+class Stage(Schema):
+    learning_rate: float
+    others: float
+
+
 class Recipe(Schema):
     rank: int
     frozen_layers: int
-    epochs: float
     batch_size: int
-    learning_rate: float
     seed: int
+    stages: list[Stage]
 
 
 def masked_loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
@@ -36,9 +41,9 @@ def masked_loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
     return (losses * ~labels.isnan()).sum(1).mean()
 
 
-def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
-    set_seed(recipe.seed)
-    tokenizer, base = load_base()
+def _adapted(base: Any, recipe: Recipe, earlier: Path | None) -> Any:
+    if earlier:
+        return PeftModel.from_pretrained(base, earlier, is_trainable=True)
     lora = LoraConfig(
         task_type="SEQ_CLS",
         r=recipe.rank,
@@ -47,25 +52,29 @@ def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
         layers_to_transform=list(range(recipe.frozen_layers, base.config.num_hidden_layers)),
         modules_to_save=["pooler"],
     )
-    model = get_peft_model(base, lora)
-    rows = [json.loads(line) for line in examples.read_text(encoding="utf-8").splitlines()]
+    return get_peft_model(base, lora)
+
+
+def _train(rows: list[Any], recipe: Recipe, stage: Stage, earlier: Path | None, folder: Path) -> None:
+    """Make one pass over ``rows``, from the adapter in ``earlier`` if there is one."""
+    set_seed(recipe.seed)
+    tokenizer, base = load_base()
+    model = _adapted(base, recipe, earlier)
     tokens = tokenizer([(row["source"], row["output"]) for row in rows], truncation=True, max_length=MAX_TOKENS)
     dataset = [
         {"input_ids": ids, "labels": [float(row["labels"].get(head, "nan")) for head in HEADS]}
         for ids, row in zip(tokens["input_ids"], rows, strict=True)
     ]
-    # Named after the examples and the recipe, so that a run never resumes from one that had others.
-    identity = hashlib.sha256(examples.read_bytes() + repr(recipe).encode()).hexdigest()
-    checkpoints = folder / f"checkpoints-{identity[:8]}"
     arguments = TrainingArguments(
-        checkpoints,
-        num_train_epochs=recipe.epochs,
+        folder,
+        num_train_epochs=1,
         per_device_train_batch_size=recipe.batch_size,
-        learning_rate=recipe.learning_rate,
+        learning_rate=stage.learning_rate,
         warmup_steps=0.06,
         weight_decay=0.01,
         train_sampling_strategy="group_by_length",
-        bf16=torch.cuda.is_available(),
+        use_cpu=not torch.cuda.is_available(),
+        bf16=torch.cuda.is_available() or torch.cpu.get_capabilities().get("avx512_bf16", False),
         dataloader_pin_memory=False,
         seed=recipe.seed,
         logging_steps=50,
@@ -75,10 +84,22 @@ def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
     trainer = Trainer(
         model, arguments, train_dataset=dataset, processing_class=tokenizer, compute_loss_func=masked_loss
     )
-    trainer.train(resume_from_checkpoint=get_last_checkpoint(checkpoints))
-    model.half().save_pretrained(checkpoints, save_embedding_layers=False)
+    trainer.train(resume_from_checkpoint=get_last_checkpoint(folder))
+    model.half().save_pretrained(folder, save_embedding_layers=False)
+
+
+def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
+    rows = [json.loads(line) for line in examples.read_text(encoding="utf-8").splitlines()]
+    # Named after the examples and the recipe, so that a run never resumes from one that had others.
+    identity = hashlib.sha256(examples.read_bytes() + repr(recipe).encode()).hexdigest()
+    checkpoints, rng = folder / f"checkpoints-{identity[:8]}", random.Random(recipe.seed)
+    stages = [checkpoints / f"stage{number}" for number in range(1, len(recipe.stages) + 1)]
+    for stage, earlier, own in zip(recipe.stages, [None, *stages], stages, strict=False):
+        chosen = [row for row in rows if row["natural"] or rng.random() < stage.others]
+        if not all((own / name).exists() for name in ADAPTER_FILES):
+            _train(chosen, recipe, stage, earlier, own)
     for name in ADAPTER_FILES:
-        (checkpoints / name).replace(folder / name)
+        (stages[-1] / name).replace(folder / name)
     shutil.rmtree(checkpoints)
 
 
