@@ -2,9 +2,15 @@
 
 import random
 from collections.abc import Sequence
+from itertools import pairwise
+
+from lemminflect import getLemma
 
 from eval.training.data import some
 from onmt_sarcasm.text.words import STOPWORDS
+
+_NEGATED = "is are was were do does did has have had would could should"
+_OPPOSITES = {f"{verb}nt": verb for verb in _NEGATED.split()} | {"cant": "can", "wont": "will", "without": "with"}
 
 
 def shuffled(text: str, rng: random.Random) -> str:
@@ -55,3 +61,23 @@ def other_number(source: str, output: str, rng: random.Random) -> str | None:
     place = rng.choice(places)
     words[place] = str(int(words[place]) + rng.choice([-2, -1, 1, 3, 10, 25]))
     return " ".join(words)
+
+
+def negated(source: str, output: str, rng: random.Random) -> str | None:
+    """Return the output with a negation dropped, or with one added before a verb that the source has too."""
+    words, given = output.split(), source.split()
+    edits = {i: _OPPOSITES.get(word, "") for i, word in enumerate(words) if word in (*_OPPOSITES, "not", "never")}
+    edits = {i: edit for i, edit in edits.items() if words[i] in given}
+    if not edits and not any(word in (*_OPPOSITES, "not", "never", "no") for word in words):
+        for i, (before, word) in enumerate(pairwise(words), start=1):
+            if word in STOPWORDS or not any(other[:4] == word[:4] for other in given):
+                continue
+            if before in _NEGATED.split() or (word.endswith("ing") and before in ("for", "love", "job", "like")):
+                edits[i] = f"not {word}"
+            elif word.endswith("ed") or (word.endswith("s") and before in ("he", "she", "it", "someone", "people")):
+                stem = min(getLemma(word, "VERB"), default=word)
+                edits[i] = rng.choice([f"never {word}", f"{'did' if word.endswith('ed') else 'does'} not {stem}"])
+    if not edits:
+        return None
+    place = rng.choice(sorted(edits))
+    return " ".join(filter(None, [*words[:place], edits[place], *words[place + 1 :]]))

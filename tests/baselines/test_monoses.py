@@ -99,10 +99,10 @@ def test_an_output_ignores_its_batch_keeps_unknown_words_and_adds_no_swearing(to
 
 
 def test_without_weights_it_names_its_make_target_and_its_row_is_not_run(toy, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("onmt_sarcasm.io.checkout.TRAINED", tmp_path / "trained")
     with pytest.raises(SarcasmError, match="make monoses"):
         load("monoses")
-    shutil.copytree(toy, "build/cpu/model")
+    shutil.copytree(toy, tmp_path / "trained")
     assert load("monoses").name == "monoses"
     monkeypatch.setattr(systems, "registry", lambda: ["monoses"])
     assert "make monoses" in load_systems(None)["monoses"]

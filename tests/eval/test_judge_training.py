@@ -41,7 +41,7 @@ def test_finetuning_writes_an_adapter_that_has_learnt_its_examples(tmp_path):
     examples = [Example(*pair, {"meaning": 1 - i, "fluency": i}) for i, pair in enumerate(pairs)]
     rows = [example._asdict() for example in examples * 5]
     (tmp_path / "examples.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-    stages = [{"learning_rate": 2e-3, "others": 1}] * 2
+    stages = [{"learning_rate": 2e-3, "shares": {"other": 1}}] * 2
     recipe = load_recipe(Recipe, Path("recipes/judges/second.yaml"), rank=4, batch_size=2, stages=stages)
     finetune(tmp_path / "examples.jsonl", tmp_path / "judges", recipe)
     logits = CrossEncoder(tmp_path / "judges")(pairs)

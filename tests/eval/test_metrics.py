@@ -35,7 +35,7 @@ def for_coco(rows):
 
 @pytest.mark.parametrize("name", RESCORED)
 def test_the_published_outputs_score_as_in_the_paper(java, name):
-    found = overlap.overlap_measures(datasets.lines(f"published.{name}"), [[r] for r in benchmark().references])
+    found = overlap.overlap_measures(datasets.lines(f"published.{name}"), benchmark().references)
     assert [found[m].value() for m in ("bleu2", "meteor", "rouge_l")] == pytest.approx(RESCORED[name], abs=0.002)
 
 
@@ -54,7 +54,7 @@ def test_meteors_field_separator_stays_text(java):
 
 def test_the_references_wrap_and_stock_phrase_rates():
     test = benchmark()
-    found = {name: measure.value() for name, measure in surface_measures(test.sources, test.references).items()}
+    found = {name: measure.value() for name, measure in surface_measures(test.sources, test.first_references).items()}
     assert found["wl"] == pytest.approx(67, abs=1)
     assert (found["wrap_rate"], found["stock_phrase_rate"]) == pytest.approx((0.11, 0.18), abs=0.01)
 
@@ -68,8 +68,8 @@ def test_copying_ignores_case_and_distinct_counts_repeats():
 
 def test_sign_has_no_identical_pair():
     test = sign()
-    assert len(test.sources) > len(set(test.references)) > 200
-    assert all(source != reference for source, reference in zip(test.sources, test.references, strict=True))
+    assert len(test.sources) > len(set(test.first_references)) > 200
+    assert all(source != reference for source, reference in zip(test.sources, test.first_references, strict=True))
 
 
 def test_an_interval_is_as_wide_as_theory_says_and_repeats_do_not_narrow_it():

@@ -23,12 +23,12 @@ _FAILS_BOTH_WAYS = dict.fromkeys(GRADE_HEADS["sarcastic"] + GRADE_HEADS["literal
 
 
 class Example(NamedTuple):
-    """``labels`` has a probability for each head that is known. A ``natural`` rewrite was meant to be good sarcasm."""
+    """``labels`` has a probability for each head that is known. The recipe shares examples out by ``kind``."""
 
     source: str
     output: str
     labels: dict[str, float]
-    natural: bool = False
+    kind: str = "other"
 
 
 def labels_of(row: Graded) -> dict[str, float]:
@@ -45,8 +45,8 @@ def labels_of(row: Graded) -> dict[str, float]:
     return labels
 
 
-def _is_natural(row: Graded) -> bool:
-    return row.direction == "sarcastic" and row.system not in ("planted", "weak")
+def _kind(row: Graded) -> str:
+    return "natural" if row.direction == "sarcastic" and row.system not in ("planted", "weak") else "other"
 
 
 def _alone(text: str, labels: dict[str, float], rng: random.Random) -> Example:
@@ -85,6 +85,14 @@ def planted(pairs: list[tuple[str, str]], rng: random.Random) -> Iterator[Exampl
             yield Example(source, changed, lost)
 
 
+def negations(good: list[Example], rng: random.Random) -> Iterator[Example]:
+    """Yield good outputs, each beside its copy with a negation added or dropped."""
+    for example in rng.sample(good, min(len(good), 3000)):
+        if changed := corruptions.negated(example.source, example.output, rng):
+            yield example._replace(kind="negation")
+            yield Example(example.source, changed, {"meaning": 0.0, **_FAILS_BOTH_WAYS}, "negation")
+
+
 def paraphrases(split: str) -> Iterator[Example]:
     """Sincere changes of tone, model-written, each with and without one planted error."""
     for line in read_utf8_lines(SENTENCES / "paraphrases.tsv")[1:]:
@@ -97,8 +105,9 @@ def paraphrases(split: str) -> Iterator[Example]:
 
 def examples(data: Public, rng: random.Random) -> list[Example]:
     rows = [row for row in read_grades(SENTENCES / "grades.tsv") if plain(row.output)]
-    found = [Example(plain(row.source), plain(row.output), labels_of(row), _is_natural(row)) for row in rows]
+    found = [Example(plain(row.source), plain(row.output), labels_of(row), _kind(row)) for row in rows]
     good = [one[:2] for one, row in zip(found, rows, strict=True) if row.share(SENDABLE) and one.output.count(" ") > 3]
+    sendable = [one for one, row in zip(found, rows, strict=True) if row.share(SENDABLE)]
     found += planted(rng.sample(good, 3000), rng)
     # Read backwards, a sendable rewrite and its input are sarcasm and its plain meaning.
     backwards = {"sarcasm": 0.0, "meaning": 1.0, **dict.fromkeys(GRADE_HEADS["literal"], 1.0)}
@@ -106,7 +115,7 @@ def examples(data: Public, rng: random.Random) -> list[Example]:
     found += [Example(plain(row.output), plain(row.source), backwards) for row in rng.sample(forwards, 600)]
     praise = {"sarcasm": 0.0, "meaning": 0.0, **_FAILS_BOTH_WAYS}
     found += [Example(complaint, sincere, praise) for complaint, _, sincere in triples("train")]
-    return [*found, *paraphrases("train"), *single_texts(data, rng)]
+    return [*found, *paraphrases("train"), *single_texts(data, rng), *negations(sendable, random.Random(SEED))]
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 
 class Stage(Schema):
     learning_rate: float
-    others: float
+    shares: dict[str, float]
 
 
 class Recipe(Schema):
@@ -95,7 +95,7 @@ def finetune(examples: Path, folder: Path, recipe: Recipe) -> None:
     checkpoints, rng = folder / f"checkpoints-{identity[:8]}", random.Random(recipe.seed)
     stages = [checkpoints / f"stage{number}" for number in range(1, len(recipe.stages) + 1)]
     for stage, earlier, own in zip(recipe.stages, [None, *stages], stages, strict=False):
-        chosen = [row for row in rows if row["natural"] or rng.random() < stage.others]
+        chosen = [row for row in rows if rng.random() < stage.shares.get(row["kind"], 0)]
         if not all((own / name).exists() for name in ADAPTER_FILES):
             _train(chosen, recipe, stage, earlier, own)
     for name in ADAPTER_FILES:

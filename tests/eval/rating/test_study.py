@@ -50,8 +50,8 @@ def test_a_study_is_never_overwritten(create, capsys):
 def test_a_later_version_is_refused(create):
     _, path = create()
     with closing(sqlite3.connect(path)) as db, db:
-        db.execute("UPDATE study SET version = 2")
-    with pytest.raises(SarcasmError, match="format version 2"):
+        db.execute("UPDATE study SET version = 3")
+    with pytest.raises(SarcasmError, match="format version 3"):
         Study(path)
 
 
