@@ -67,3 +67,12 @@ class CrossEncoder:
             self._known.update(zip((new[row] for row in rows), logits.tolist(), strict=True))
         columns = np.array([self._known[pair] for pair in pairs]).reshape(-1, len(HEADS)).T
         return dict(zip(HEADS, columns, strict=True))
+
+    @torch.inference_mode()
+    def states(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """Return what the heads read of each pair, (pairs, width)."""
+        found = np.zeros((len(pairs), self._model.config.pooler_hidden_size), np.float32)
+        for rows, batch in batches(self._tokenizer, pairs, _BATCH, MAX_TOKENS):
+            encoded = self._model.deberta(**batch.to(self._model.device)).last_hidden_state
+            found[rows] = self._model.pooler(encoded).cpu()
+        return found

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
 
 from eval.judges.pretrained import ROBERTA, load_pretrained
@@ -9,21 +10,8 @@ from eval.judges.pretrained import ROBERTA, load_pretrained
 LOWER_LAYERS = 6
 ALL_LAYERS = 11  # The twelfth serves masked-word prediction, and costs time for nothing here.
 RANK = 16
-SCALE = 2.0
-
-
-class Adapted(nn.Module):
-    """A frozen linear layer plus a trained low-rank change (LoRA, Hu et al. 2022)."""
-
-    def __init__(self, frozen: nn.Linear) -> None:
-        super().__init__()
-        self.frozen = frozen
-        self.down = nn.Linear(frozen.in_features, RANK, bias=False)
-        self.up = nn.Linear(RANK, frozen.out_features, bias=False)
-        nn.init.zeros_(self.up.weight)
-
-    def forward(self, states: Tensor) -> Tensor:
-        return self.frozen(states) + self.up(SCALE * self.down(states))
+# peft's names for an adapter's two matrices, and those in the stored file.
+_STORED_NAMES = {"lora_A.default": "down", "lora_B.default": "up"}
 
 
 def mean_pool(states: Tensor, mask: Tensor) -> Tensor:
@@ -37,16 +25,18 @@ class Encoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.tokenizer, self.roberta = load_pretrained(ROBERTA, add_pooling_layer=False, num_hidden_layers=ALL_LAYERS)
-        self.roberta.requires_grad_(False)
-        for module in list(self.roberta.encoder.layer[LOWER_LAYERS:].modules()):
-            for name, child in module.named_children():
-                if isinstance(child, nn.Linear):
-                    setattr(module, name, Adapted(child))
+        upper, linear = list(range(LOWER_LAYERS, ALL_LAYERS)), ["query", "key", "value", "dense"]
+        lora = LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules=linear, layers_to_transform=upper)
+        inject_adapter_in_model(lora, self.roberta)
         self.width = self.roberta.config.hidden_size
         self.head = nn.Linear(self.width, 1)
 
     def trained(self) -> dict[str, Tensor]:
-        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+        """Return the weights that learn, by their stored names."""
+        weights: dict[str, Tensor] = {name: one for name, one in self.named_parameters() if one.requires_grad}
+        for own, stored in _STORED_NAMES.items():
+            weights = {name.replace(own, stored): weight for name, weight in weights.items()}
+        return weights
 
     def lower(self, batch: Any) -> Tensor:
         """Return the states (batch, time, width) of the last untouched layer."""

@@ -27,7 +27,9 @@ class Judges:
 
     def __init__(self, folder: Path) -> None:
         self._encoder = Encoder().eval()
-        self._encoder.load_state_dict(load_file(folder / SARCASM), strict=False)
+        stored = load_file(folder / SARCASM)
+        for name, weight in self._encoder.trained().items():
+            weight.data.copy_(stored[name])
         self._fluency = FluencyHead(self._encoder.width).eval()
         self._fluency.load_state_dict(load_file(folder / FLUENCY))
         self._meaning = MeaningJudge(SituationReader(self._encoder.tokenizer), embedder())

@@ -2,12 +2,14 @@ import json
 import shutil
 import sys
 from pathlib import Path
+from statistics import fmean
 from types import SimpleNamespace
 
 import pytest
 import torch
 
 from eval.__main__ import main
+from eval.grades import READINGS, SENDABLE, read_grades
 from eval.judges.cross_encoder import CrossEncoder, load_base
 from eval.judges.panel import SHIPPED
 from eval.judges.pretrained import DEBERTA, load_pretrained
@@ -99,11 +101,17 @@ def test_on_the_benchmark_the_first_judges_put_references_above_published_output
     assert max(joint[f"{name} (control)"] for name in ("copy", "fixed sentence", "shuffled")) < 0.15
 
 
+def test_the_second_judges_give_peoples_references_the_readers_share():
+    rows = [row for row in read_grades(READINGS) if (row.system, row.direction) == ("references", "sarcastic")]
+    sendable = score([row.source for row in rows], [row.output for row in rows])["sendable"]
+    assert sendable == pytest.approx(fmean(row.share(SENDABLE) for row in rows), abs=0.1)
+
+
 def test_the_second_judges_put_peoples_references_far_above_every_control():
     test = benchmark().first(40)
     rows = [row for row in fixed_rows(test) if row.kind != "published"]
     sendable = {row.name: score(test.sources, row.outputs)["sendable"] for row in rows}
-    assert sendable.pop("references") > 0.4
+    assert sendable.pop("references") > max(sendable.values()) + 0.25
     assert set(sendable) == {"copy", "prefix", "fixed sentence", "shuffled"}
     assert max(sendable.values()) < 0.15
 
@@ -126,7 +134,8 @@ def test_the_second_judges_see_roles_negation_and_events(spoiled):
 def test_a_literal_reading_must_be_plain_and_keep_its_negations():
     source = "Love how the landlord never fixes the heating."
     outputs = ["I hate how the landlord never fixes the heating.", "I hate how the landlord fixes the heating.", source]
-    good, *bad = (line["quality"] for line in score([source] * 3, outputs, direction="literal").lines)
+    outputs.append("This is so irritating.")
+    good, *bad = (line["quality"] for line in score([source] * 4, outputs, direction="literal").lines)
     assert good > 0.5 > max(bad)
 
 
