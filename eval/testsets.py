@@ -56,10 +56,21 @@ def _part(split: str, name: str, title: str) -> tuple[str, str]:
     return (name, title) if split == "test" else (f"{name}_valid", f"{title} (validation)")
 
 
-def _sample(name: str) -> list[str]:
-    """Return the ids of a fixed sample, less those model-labelled as grave."""
+def _sample(name: str, label: str = "kept") -> list[str]:
+    """Return the ids of a fixed sample that were model-labelled so. The rewriting sets keep all but the grave."""
     rows = csv.DictReader(read_utf8_lines(DATA / "samples.tsv"), delimiter="\t")
-    return [row["id"] for row in rows if row["set"] == name and row["label"] == "kept"]
+    return [row["id"] for row in rows if row["set"] == name and row["label"] == label]
+
+
+def labelled(name: str) -> list[tuple[str, str]]:
+    """Return the (label, text) rows of a model-written file."""
+    return [(label, text) for label, text in (line.split("\t") for line in read_utf8_lines(DATA / f"{name}.tsv")[1:])]
+
+
+def sad_news(split: str = "test") -> list[tuple[str, str]]:
+    """Return (label, text) for half of EmpatheticDialogues' sad situations, less those labelled unclear."""
+    (name, _), situations = _part(split, "sad", ""), datasets.empathetic("sad")
+    return [(label, tidy(situations[key])) for label in ("grave", "harmless") for key in _sample(name, label)]
 
 
 def _paired(name: str, title: str, sources: Iterable[str], references: Iterable[str]) -> TestSet:

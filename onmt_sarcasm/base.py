@@ -3,9 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from onmt_sarcasm.declining.grave import grave_subject, refusal
+from onmt_sarcasm.declining.language import NOT_ENGLISH, is_english
+from onmt_sarcasm.engines.embedded.model import side_by_side
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.text.normalise import tidy
@@ -18,18 +21,28 @@ class System(ABC):
 
     name: str
     decline = True
+    english_only = False
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         self.model = model
         self.decline = decline
 
-    def generate(self, texts: Iterable[str], seed: int = 0, n: int = 1) -> list[Result]:
-        """Make each literal text sarcastic. A text's result does not depend on the rest of the batch."""
-        return self._run(self.rewrite, texts, seed, n, mocking=True)
+    def generate(self, texts: Iterable[str], seed: int = 0, n: int = 1, *, tropes: Sequence[str] = ()) -> list[Result]:
+        """Make each literal text sarcastic, by one of the ``tropes`` if any are named.
+
+        A text's result does not depend on the rest of the batch.
+        """
+        if isinstance(tropes, str):
+            raise TypeError("tropes is one string. Pass a list of names, such as [trope].")
+        return self._run(self._rewrite_by(tropes) if tropes else self.rewrite, texts, seed, n, mocking=True)
 
     def interpret(self, texts: Iterable[str], seed: int = 0, n: int = 1) -> list[Result]:
         """Say what each sarcastic text means, if this system can."""
         return self._run(self.rewrite_literally, texts, seed, n, mocking=False)
+
+    def detect(self, texts: Iterable[str], seed: int = 0, n: int = 1) -> list[Result]:
+        """Call each text "sarcastic" or "sincere", with the ``probability`` of sarcasm, if this system can."""
+        return self._run(self._classify, texts, seed, n, mocking=False)
 
     @abstractmethod
     def rewrite(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
@@ -38,6 +51,12 @@ class System(ABC):
     def rewrite_literally(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         """As ``rewrite``, from sarcastic to literal. Optional."""
         raise SarcasmError(f"'{self.name}' only makes text sarcastic. Choose the system 'rewriter' to interpret.")
+
+    def _rewrite_by(self, tropes: Sequence[str]) -> Callable[[Sequence[str], int, int], list[Result]]:
+        raise SarcasmError(f"'{self.name}' cannot choose its trope. Drop --trope, or choose the system 'rewriter'.")
+
+    def _classify(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
+        raise SarcasmError(f"'{self.name}' cannot detect sarcasm. Choose the system 'rewriter'.")
 
     def _run(
         self,
@@ -52,7 +71,7 @@ class System(ABC):
         if n < 1:
             raise SarcasmError(f"n is {n}. Ask for at least one output.")
         texts = list(texts)
-        screened = [self._screen(text, mocking) for text in texts]
+        screened = side_by_side(partial(self._screen, mocking=mocking), texts)
         wanted = [tidy(text) for text, early in zip(texts, screened, strict=True) if early is None]
         made = rewrite(wanted, seed, n) if wanted else []
         if len(made) != len(wanted):
@@ -72,9 +91,8 @@ class System(ABC):
             return Result(text, "", self.name, "failed", reason)
         if not tidy(text):
             return Result(text, "", self.name, "blank", "the text is blank")
-        if mocking and self.decline and (subject := self._grave_subject(text)):
+        if self.decline and self.english_only and not is_english(tidy(text)):
+            return Result(text, "", self.name, "declined", NOT_ENGLISH)
+        if self.decline and mocking and (subject := grave_subject(tidy(text))):
             return Result(text, "", self.name, "declined", refusal(subject))
         return None
-
-    def _grave_subject(self, text: str) -> str | None:
-        return grave_subject(text)

@@ -10,7 +10,7 @@ from eval.tables.formats import markdown
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.files import write_text
 
-CHECKS = ("stages", "policy", "policy_validation", "judges", "readers", "flip", "rewriter", "chat")
+CHECKS = ("stages", "policy", "policy_validation", "judges", "readers", "flip", "rewriter", "screening", "chat")
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from onmt_sarcasm.io.files import read_utf8_lines
 from onmt_sarcasm.training.corpora import datasets
 from onmt_sarcasm.training.corpora.cleaning import clean_tweet
 from onmt_sarcasm.training.corpora.overlap import OverlapFilter, evaluation_texts
-from onmt_sarcasm.training.rewriter.pairs import written
+from onmt_sarcasm.training.rewriter import data as rewriter_data
 
 SENTENCES = Path(__file__).with_name("sentences")
 TESTS = Path(__file__).parents[1] / "data"
@@ -91,8 +91,10 @@ def is_apart(*texts: str) -> bool:
 @cache
 def _others() -> OverlapFilter:
     tests = [line for path in sorted(TESTS.glob("complaints_*.txt")) for line in read_utf8_lines(path)]
-    pairs = [text for pair in written() for text in (pair.literal, pair.sarcastic)]
-    return OverlapFilter(evaluation_texts() + tests + pairs)
+    # The rewriter's other files are filtered against the judges' instead, so that adding one changes no judge.
+    pairs = rewriter_data.pairs("jokes/*") + rewriter_data.pairs("sentences/*")
+    pairs += rewriter_data.readings("readings/everyday")
+    return OverlapFilter(evaluation_texts() + tests + [text for pair in pairs for text in (pair.source, pair.target)])
 
 
 def within(texts: list[str], split: str) -> list[str]:

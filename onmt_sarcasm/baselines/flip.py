@@ -20,6 +20,7 @@ class Flip(System):
     """Draws no random numbers and has one output for an input, which is the input if nothing can be flipped."""
 
     name = "flip"
+    english_only = True
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)

@@ -4,12 +4,14 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from onmt_sarcasm.cli import dialogue, rewrite, serve, systems, train
+from onmt_sarcasm.cli import dialogue, finetune, rewrite, serve, systems, train
 from onmt_sarcasm.errors import run_command
 
 _COMMANDS = {
-    "generate": (rewrite.configure, "make literal text sarcastic"),
+    "generate": (rewrite.configure_generate, "make literal text sarcastic"),
     "interpret": (rewrite.configure, "say what sarcasm means"),
+    "detect": (rewrite.configure, "say whether text is sarcastic"),
+    "finetune": (finetune.configure, "tune the default system on your own pairs"),
     "dialogue": (dialogue.configure, "rewrite the last turn of each dialogue with a chat model"),
     "systems": (systems.configure, "list the systems"),
     "serve": (serve.configure, "serve a local page for trying the systems"),

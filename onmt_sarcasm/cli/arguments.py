@@ -12,8 +12,12 @@ def file(name: str) -> Path | None:
 
 def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a number of outputs. Ask for at least one.")
+        raise argparse.ArgumentTypeError(f"'{text}' is not a count. Ask for at least one.")
     return int(text)
+
+
+def names(text: str) -> list[str]:
+    return [name.strip().lower() for name in text.split(",")]
 
 
 def encoding(name: str) -> str:

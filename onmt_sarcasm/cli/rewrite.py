@@ -1,4 +1,4 @@
-"""`generate` and `interpret`: records in, through a system in batches, results out."""
+"""`generate`, `interpret` and `detect`: records in, through a system in batches, results out."""
 
 import argparse
 import os
@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from onmt_sarcasm import systems
 from onmt_sarcasm.cli import arguments
+from onmt_sarcasm.engines.embedded.vocabulary import DEVICES
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.documents import Document, Form, Record, Texts, write_json_lines, write_text
 from onmt_sarcasm.io.forms import named_form, open_document
@@ -26,7 +27,7 @@ Answer = tuple[Record, Result]
 
 
 def configure(command: argparse.ArgumentParser) -> None:
-    command.set_defaults(run=rewrite)
+    command.set_defaults(run=rewrite, trope=None)
     add = command.add_argument
     add("text", nargs="*", metavar="TEXT", help="each in quotes; with none, -i or standard input is read")
     add("-i", "--input", type=arguments.file, metavar="FILE", help="text, one input a line, or a table with --column")
@@ -40,7 +41,12 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="the same input and seed give the same output")
     add("--format", choices=["text", "jsonl"], help="default: the form of the input")
     add("--trace", action="store_true", help="show each stage (on standard error, in text format)")
-    add("--no-decline", action="store_true", help="rewrite grave subjects too, for research")
+    add("--no-decline", action="store_true", help="take every text, grave subjects too, for research")
+
+
+def configure_generate(command: argparse.ArgumentParser) -> None:
+    configure(command)
+    command.add_argument("--trope", type=arguments.names, metavar="NAME[,NAME]", help=f"of {', '.join(DEVICES)}")
 
 
 def rewrite(args: argparse.Namespace) -> int:
@@ -51,12 +57,13 @@ def rewrite(args: argparse.Namespace) -> int:
         with open_output(args.output, _input_status(args)) as output:
             system = systems.load(args.system, model=args.model, decline=not args.no_decline)
             run = partial(getattr(system, args.command), seed=args.seed, n=args.n)
+            run = partial(run, tropes=args.trope) if args.trope else run
             answers: Iterable[Answer] = _answers(document, run, system.name, output)
             traced = args.trace and form is Form.TEXT
             bar = sys.stderr.isatty() and not (output.isatty() or traced)
             report = _Report(document.unit, reasons=args.format != "jsonl", trace=traced, hold=bar)
             answers = report.watch(_with_bar(answers, document, args.input) if bar else answers)
-            fields = Fields(args.n, args.trace)
+            fields = Fields(args.n, args.trace, probability=args.command == "detect")
             if form is document.form:
                 document.write(answers, output, fields)
             elif form is Form.TEXT:

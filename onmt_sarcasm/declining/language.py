@@ -2,11 +2,14 @@
 
 import re
 from functools import cache
+from threading import Lock
 from typing import Any
 
 from onmt_sarcasm.text import english
 from onmt_sarcasm.text.normalise import LINK, MENTION, fold
 from onmt_sarcasm.text.words import NEGATIONS, STOPWORDS
+
+NOT_ENGLISH = "it does not seem to be English, the only language that the models know (--no-decline overrides this)"
 
 # Common words of other languages that English tweets also hold, and so the lexicon does too.
 _FOREIGN_WORDS = """
@@ -31,8 +34,9 @@ _PLAINLY_ENGLISH = (STOPWORDS | NEGATIONS) - {
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _LAST_LATIN = "\u024f"
 _LATIN_EXTENDED = ("\u1e00", "\u1eff")
-_DOUBTFUL_SHARE = 0.3
+_DOUBTFUL_SHARE = 0.34
 _LEAST_PROBABILITY = 0.02
+_identifying = Lock()
 
 
 @cache
@@ -66,7 +70,8 @@ def is_english(text: str) -> bool:
     # Once two plainly English words show, capitalised ones are taken for names, which belong to any language.
     judged = [word for word in found if plain < 2 or not word[0].isupper()]
     strange = sum(map(_is_strange, judged))
-    only_a_name = strange == 1 and len(judged) > 1 and _is_strange(judged[0]) and text.isascii()
+    only_a_name = strange == 1 and len(judged) > 1 and _is_strange(judged[0]) and "".join(found).isascii()
     if only_a_name or strange <= _DOUBTFUL_SHARE * len(judged) or plain >= max(2, strange):
         return True
-    return bool(dict(_identifier().rank(text))["en"] >= _LEAST_PROBABILITY)
+    with _identifying:
+        return bool(dict(_identifier().rank(text))["en"] >= _LEAST_PROBABILITY)

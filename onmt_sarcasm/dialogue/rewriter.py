@@ -8,6 +8,7 @@ from typing import Any
 
 from onmt_sarcasm.base import MAX_CHARACTERS
 from onmt_sarcasm.declining.grave import grave_subject, refusal
+from onmt_sarcasm.declining.language import NOT_ENGLISH, is_english
 from onmt_sarcasm.dialogue.methods import Job, Methods, Outcome
 from onmt_sarcasm.dialogue.prompting import Prompts
 from onmt_sarcasm.dialogue.replies import words
@@ -82,6 +83,8 @@ class DialogueRewriter:
             reason = f"the last turn has {len(text):,} characters; shorten it to {MAX_CHARACTERS:,}"
             return Result(text, "", method, "failed", reason)
         if style == "sarcastic" and self._decline:
+            if not is_english(turns[-1].text):
+                return Result(text, "", method, "declined", NOT_ENGLISH)
             # A sarcastic answer to grave news mocks it too.
             subjects = (grave_subject(turn.text[-MAX_CHARACTERS:]) for turn in turns[-2:])
             if subject := next(filter(None, subjects), None):

@@ -19,6 +19,8 @@ def _shared(model: Path | None) -> DialogueRewriter:
 
 
 class _Chat(System):
+    english_only = True
+
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)
         self._rewriter = _shared(model)

@@ -40,6 +40,7 @@ class Document(ABC, Generic[R]):
     form: Form
     unit = "line"
     total: int | None = None
+    sheet: str | None = None
 
     @abstractmethod
     def records(self) -> Iterator[R]: ...

@@ -11,6 +11,7 @@ class Result:
     """What a system made of one text. Unless ``status`` is "ok", ``output`` is empty and ``reason`` says why.
 
     ``alternatives`` holds the other outputs asked for with ``n``, best first, without ``output`` itself.
+    ``probability`` is that of sarcasm, from ``detect``.
     """
 
     input: str
@@ -20,3 +21,4 @@ class Result:
     reason: str | None = None
     alternatives: list[str] = field(default_factory=list)
     trace: dict[str, Any] = field(default_factory=dict)
+    probability: float | None = None

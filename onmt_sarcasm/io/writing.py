@@ -28,12 +28,15 @@ class Fields:
 
     n: int = 1
     trace: bool = False
+    probability: bool = False
 
     def values(self, result: Result) -> dict[str, Any]:
         """Return the fields that a result adds to a JSON object."""
         values: dict[str, Any] = {"output": result.output, "status": result.status}
         if result.status != "ok":
             values["reason"] = result.reason
+        if self.probability:
+            values["probability"] = result.probability
         if self.n > 1:
             values["alternatives"] = result.alternatives
         if self.trace:
@@ -46,13 +49,21 @@ class Fields:
 
     def columns(self) -> list[str]:
         alternatives = [f"alternative_{rank}" for rank in range(1, self.n)]
-        return ["output", "status", "reason", *alternatives, *(["trace"] if self.trace else [])]
+        return [
+            "output",
+            "status",
+            "reason",
+            *["probability"] * self.probability,
+            *alternatives,
+            *["trace"] * self.trace,
+        ]
 
     def cells(self, result: Result) -> list[str]:
         """Return one cell for each of ``columns``."""
         alternatives = (result.alternatives + [""] * self.n)[: self.n - 1]
         trace = [as_json(result.trace)] if self.trace else []
-        return [result.output, result.status, result.reason or "", *alternatives, *trace]
+        probability = ["" if result.probability is None else str(result.probability)] * self.probability
+        return [result.output, result.status, result.reason or "", *probability, *alternatives, *trace]
 
 
 def as_json(value: Any) -> str:

@@ -21,6 +21,7 @@ _WIDEST_BEAM = 50
 class PaperSystem(System):
     """Decodes by beam search, which draws no random numbers, so the seed has no effect."""
 
+    english_only = True
     synthesizer: str
     all_stages: bool
 

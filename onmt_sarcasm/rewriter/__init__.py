@@ -1,1 +1,1 @@
-"""The default system: a small fine-tuned T5 that proposes rewrites, and checks that choose among them."""
+"""The default system: a small T5 that finds a message's complaint and mocks it, or says what sarcasm means."""

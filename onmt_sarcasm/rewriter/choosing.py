@@ -1,116 +1,72 @@
-"""Drafting rewrites of one short passage, and ordering those that pass the checks."""
+"""Drafting rewrites of one passage, and ordering those that pass the checks."""
 
-import math
 from collections.abc import Sequence
 from random import Random
 
-from onmt_sarcasm.rewriter import ranking, tone, variety, wraps
-from onmt_sarcasm.rewriter.distortions import distortion
-from onmt_sarcasm.rewriter.engine import Draft, Engine, Start
-from onmt_sarcasm.rewriter.prose import as_prose
-from onmt_sarcasm.rewriter.tags import LITERAL
-from onmt_sarcasm.text.normalise import tidy
-from onmt_sarcasm.text.words import NEGATIONS
+from onmt_sarcasm.engines.embedded.model import Draft, Model
+from onmt_sarcasm.engines.embedded.vocabulary import LITERAL, LITERAL_REVIEW, REVIEW
+from onmt_sarcasm.rewriter.checks import passes
+from onmt_sarcasm.rewriter.passage import Passage
+from onmt_sarcasm.rewriter.ranker import UNFITTED, features, merit
 
-_NARROW_BEAM, _WIDE_BEAM, _LITERAL_BEAM = 2, 3, 6
-_DEVICES_AT_FIRST = 5
-_REVIEWED = 5
-# A draft's merit is roughly its log-odds of being good. The weights are fitted to the reviews set aside.
-_LIKELIHOOD_WEIGHT, _FITNESS_WEIGHT = 2.1, 0.75
-_GOOD_ENOUGH = -1.2
-_LEAST_FITNESS, _HIGH_FITNESS = 0.33, 0.85
-_TONE_WEIGHT = 0.4
-# For when the model, left to itself, only says the sarcasm again.
-_FRANK_OPENERS = ("I hate that", "It is annoying that", "I don't", "It is not")
+# The tag of a draft that is the passage with a stock remark after it.
+WRAP = "wrap"
+# These settings were chosen by a blind reading of validation drafts. A merit is in log-odds.
+GOOD_ENOUGH, BETTER_THAN_A_WRAP = 1.0, 0.4
+# Devices that have one main frame would otherwise win too often, and the last two are seldom sendable.
+_DRAW_WEIGHTS = {"flip": 0.3, "thanks": 0.6, "ideal": 0.6, "question": 0.6, "benefit": 0.4, "understate": 0.3}
+_TAGS_A_SEARCH, _RUNS_A_SEARCH, _REVIEWS_A_SEARCH = 3, 6, 3
+_REMARKS = ("Just what I needed.", "How wonderful.", "Just great.", "Lucky me.", "Just perfect.", "Fantastic.")
 
 
-def _tidied(drafts: list[Draft]) -> list[Draft]:
-    return [draft._replace(text=as_prose(tidy(draft.text))) for draft in drafts if draft.text]
+def wraps(passage: Passage, rng: Random) -> list[Draft]:
+    """Return the passage with each stock remark after it."""
+    ended = passage.original + "." * passage.lacks_a_stop(passage.text)
+    return [Draft(passage.abridge(f"{ended} {remark}"), WRAP) for remark in rng.sample(_REMARKS, len(_REMARKS))]
 
 
-def _cost(text: str, output: str) -> float:
-    unfaithful = ranking.drift(text, output) + distortion(text, output)
-    return unfaithful + ranking.dullness(text, output) + variety.staleness(output)
+class Contest:
+    """The sound drafts of one passage under some tags, and the merit of each that has been reviewed."""
 
-
-def _credit(fitness: float) -> float:
-    return _FITNESS_WEIGHT * math.log(fitness / (1.01 - fitness))
-
-
-def _ranked(merits: dict[Draft, float]) -> list[Draft]:
-    return sorted(merits, key=lambda draft: -merits[draft])
-
-
-class _Contest:
-    """The sound drafts of one text: those that wait for review, and the merit of those that passed it."""
-
-    def __init__(self, engine: Engine, text: str) -> None:
-        self._engine, self._text = engine, text
+    def __init__(self, model: Model, passage: Passage, tags: Sequence[str], rng: Random) -> None:
+        self._model, self._passage, self._rng = model, passage, rng
+        # A weighted draw without replacement (Efraimidis and Spirakis 2006).
+        self._tags = sorted(tags, key=lambda tag: -(rng.random() ** (1 / _DRAW_WEIGHTS.get(tag, 1))))
+        self._literal = LITERAL in tags
+        self._weights = model.manifest.get("ranker", UNFITTED)["literal" if self._literal else "sarcastic"]
         self._seen: set[str] = set()
         self._waiting: dict[Draft, float] = {}
-        self.merits: dict[Draft, float] = {}
+        self._merits: dict[Draft, float] = {}
 
-    @property
-    def best(self) -> float:
-        return max(self.merits.values(), default=-math.inf)
+    def run(self, wanted: int, fallback: Draft | None = None) -> list[Draft]:
+        """Return drafts, best first. The ``fallback`` leads if none is likely to be better.
 
-    def draft(self, starts: list[Start], beam: int) -> None:
-        text = self._text
-        for draft in _tidied(self._engine.draft(text, starts, beam)):
-            new = draft.text not in self._seen
+        Asking for more never changes the first. Each tag's best then comes before any tag's second best.
+        """
+        first, rest = self._tags[:_TAGS_A_SEARCH], self._tags[_TAGS_A_SEARCH:]
+        if self._search(first, _RUNS_A_SEARCH) < GOOD_ENOUGH:
+            best = self._search(rest[:_TAGS_A_SEARCH] or first, _RUNS_A_SEARCH * (1 if rest else 2))
+            if fallback and best < BETTER_THAN_A_WRAP:
+                self._merits[fallback] = BETTER_THAN_A_WRAP
+        settled = self._ranked()[:1]
+        if wanted > 1:
+            self._search(self._tags, 4 * _RUNS_A_SEARCH, reviews=None)
+        ranked = list(dict.fromkeys(settled + self._ranked()))
+        leaders = {draft.tag: draft for draft in reversed(ranked)}.values()
+        return sorted(ranked, key=lambda draft: draft not in leaders)
+
+    def _search(self, tags: Sequence[str], runs: int, reviews: int | None = _REVIEWS_A_SEARCH) -> float:
+        """Share the runs among the tags, review the most promising drafts, and return the best merit so far."""
+        for draft in self._model.draft(self._passage.source, tags, runs // len(tags) - 1, self._rng):
+            if draft.text not in self._seen and passes(self._passage, draft.text, not self._literal):
+                self._waiting[draft] = merit(self._weights, features(self._passage, draft))
             self._seen.add(draft.text)
-            if new and ranking.is_ironic(text, draft.text) and ranking.is_faithful(text, draft.text):
-                self._waiting[draft] = _LIKELIHOOD_WEIGHT * draft.likelihood - _cost(text, draft.text)
+        for draft in sorted(self._waiting, key=lambda draft: -self._waiting[draft])[:reviews]:
+            self._merits[draft] = self._waiting.pop(draft)
+            if "review" in self._weights:
+                text, question = self._passage.under_review(draft.text), LITERAL_REVIEW if self._literal else REVIEW
+                self._merits[draft] += self._weights["review"] * self._model.log_odds(text, question)
+        return max(self._merits.values(), default=0.0)
 
-    def review(self, losers_too: bool = False) -> None:
-        """Review the drafts that could still win, since a review costs as much as drafting with a device."""
-        for draft in _ranked(self._waiting)[: None if losers_too else _REVIEWED]:
-            if losers_too or self._waiting[draft] + _credit(_HIGH_FITNESS) > self.best:
-                merit, fitness = self._waiting.pop(draft), self._engine.fitness(self._text, draft.text)
-                if fitness >= _LEAST_FITNESS:
-                    self.merits[draft] = merit + _credit(fitness)
-
-
-def sarcastic_drafts(engine: Engine, text: str, rng: Random, wanted: int) -> list[Draft]:
-    """Return good drafts, best first. A narrow search comes first, and a wide one if that finds nothing good."""
-    contest = _Contest(engine, text)
-    contest.draft(variety.starts(rng)[:_DEVICES_AT_FIRST], _NARROW_BEAM)
-    contest.review()
-    settled = _ranked(contest.merits)[:1] if contest.best >= _GOOD_ENOUGH else []
-    if not settled or wanted > 1:
-        contest.draft(variety.starts(rng), _WIDE_BEAM)
-        contest.review()
-    # Asking for more never changes the first. Each device's best then comes before any device's second best.
-    first = settled or _ranked(contest.merits)[:1]
-    if first and wanted > 1:
-        contest.review(losers_too=True)
-    ranked = list(dict.fromkeys(first + _ranked(contest.merits)))
-    firsts = {draft.tag: draft for draft in reversed(ranked)}.values()
-    return sorted(ranked, key=lambda draft: draft not in firsts)
-
-
-def _is_frank(text: str, reading: str) -> bool:
-    said = ranking.added(text, reading)
-    return not (tone.VERDICTS.isdisjoint(said) and NEGATIONS.isdisjoint(said))
-
-
-def _cheer(reading: str) -> int:
-    return len(tone.CHEER.intersection(tone.stems(reading)))
-
-
-def literal_drafts(engine: Engine, text: str) -> list[Draft]:
-    """Return faithful readings, best first: those that keep the content, lose the cheer and give a verdict."""
-
-    def score(draft: Draft) -> float:
-        plainness = _is_frank(text, draft.text) - _cheer(draft.text)
-        return draft.likelihood - ranking.drift(text, draft.text) + _TONE_WEIGHT * plainness
-
-    def readings(openers: Sequence[str], beam: int) -> list[Draft]:
-        drafts = _tidied(engine.draft(text, [Start(LITERAL, opener) for opener in openers], beam))
-        drafts = [draft._replace(text=wraps.soberly(draft.text)) for draft in drafts]
-        return [draft for draft in drafts if ranking.is_faithful(text, draft.text)]
-
-    found = readings([""], _LITERAL_BEAM)
-    if not any(_is_frank(text, draft.text) and not _cheer(draft.text) for draft in found):
-        found += readings(_FRANK_OPENERS, _NARROW_BEAM)
-    return list({draft.text: draft for draft in sorted(found, key=score, reverse=True)}.values())
+    def _ranked(self) -> list[Draft]:
+        return sorted(self._merits, key=lambda draft: -self._merits[draft])

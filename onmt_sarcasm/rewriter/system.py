@@ -1,103 +1,129 @@
-"""The `rewriter` system: shield a text, rewrite it passage by passage, and put it together again."""
+"""The `rewriter` system: decide which passages of a message to rewrite, and put it together again."""
 
+import math
+import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from onmt_sarcasm.base import System
-from onmt_sarcasm.declining.grave import grave_subject, may_be_a_joke, refusal
-from onmt_sarcasm.declining.language import is_english
+from onmt_sarcasm.engines.embedded.model import Draft, Model, shipped, side_by_side
+from onmt_sarcasm.engines.embedded.vocabulary import COMPLAINT, DEVICES, LITERAL, SARCASM
+from onmt_sarcasm.errors import SarcasmError, suggest
 from onmt_sarcasm.io.result import Result
-from onmt_sarcasm.rewriter import choosing, wraps
-from onmt_sarcasm.rewriter.engine import WORKERS, Draft, Engine
-from onmt_sarcasm.rewriter.prose import as_prose, quieten
-from onmt_sarcasm.rewriter.shield import shield
-from onmt_sarcasm.text.normalise import normalise
-from onmt_sarcasm.text.sentences import join_choices, split_sentences
+from onmt_sarcasm.rewriter.choosing import WRAP, Contest, wraps
+from onmt_sarcasm.rewriter.passage import Passage
+from onmt_sarcasm.text.normalise import legible, normalise, tidy
+from onmt_sarcasm.text.sentences import join_choices, split_passages
 
-SHIPPED = Path(__file__).parents[1] / "weights" / "rewriter"
-WRAP = "wrap"
-# The model has seen few longer passages, and loses parts of them.
-_LONGEST_PASSAGE = 36
-_LONGEST_TAKEN_WHOLE = 24
-_MOST_SENTENCES = 2
-_MOST_CHARACTERS = 300
-# Fixed on the examples that training sets aside.
-_GRAVE, _HARMLESS = 0.95, 0.01
+KEPT = "kept"
+# Added to the model's log-odds of each question, so that 0.5 is the threshold. Chosen on the validation files.
+_BIASES = {COMPLAINT: 3.5, SARCASM: 1.1}
+_LIKELY = 0.5
+# A longer passage has too few spaces to be prose, and would take the model minutes.
+_MOST_CHARACTERS = 600
+# How writers say outright that they are being sarcastic.
+_MARKER = re.compile(
+    r"(?:^| )(?:(?:#(?:not|sarcasm|sarcastic|irony|ironic)|\(not\))(?=[.,!]?(?!\S))|/s(?=[.!]|$| (?-i:[^a-z/`-])))",
+    re.I,
+)
+_NO_WORDS = "it has no English words to rewrite"
+_NO_COMPLAINT = "it seems to hold no complaint to mock (--no-decline overrides this)"
+_SINCERE = "it seems sincere, so it already says what it means (--no-decline overrides this)"
+
+
+def _typed(passage: Passage, draft: Draft) -> str:
+    return passage.restore(draft.text if draft.tag == WRAP else passage.as_sentence(draft.text))
 
 
 class Rewriter(System):
     name = "rewriter"
+    english_only = True
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)
-        self._engine = Engine(model or SHIPPED)
+        self._writer = Model(model) if model else shipped()
+        # Models before version 3 know single sentences only, and one that a user has tuned forgets how to classify.
+        self._by_sentence = "ranker" not in self._writer.manifest
+        self._classifies = self._writer.manifest.get("classifies", False)
 
     def rewrite(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
-        def drafts(passage: str) -> list[Draft]:
-            # A string seeds Python's generator through SHA-512, the same on every machine.
-            return choosing.sarcastic_drafts(self._engine, passage, Random(f"{seed} {passage}"), n)
-
-        def fallback(passage: str) -> list[str]:
-            return wraps.sarcastic_wraps(passage, Random(f"{seed} {passage}"))
-
-        return self._each(texts, self._cannot_mock, drafts, fallback, n)
+        return side_by_side(partial(self._mock, (), seed=seed, n=n), texts)
 
     def rewrite_literally(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
-        def drafts(passage: str) -> list[Draft]:
-            return choosing.literal_drafts(self._engine, passage)
+        return side_by_side(partial(self._interpret, seed=seed, n=n), texts)
 
-        return self._each(texts, self._cannot_read, drafts, lambda passage: [wraps.literal_wrap(passage)], n)
+    def _rewrite_by(self, tropes: Sequence[str]) -> Callable[[Sequence[str], int, int], list[Result]]:
+        for trope in tropes:
+            if trope not in DEVICES:
+                hint = suggest(trope, DEVICES)
+                raise SarcasmError(f"there is no trope '{trope}'.{hint} Choose from: {', '.join(DEVICES)}.")
+        return lambda texts, seed, n: side_by_side(partial(self._mock, tropes, seed=seed, n=n), texts)
 
-    def _grave_subject(self, text: str) -> str | None:
-        """Let "the wifi is on life support" through, if the model too is sure that it is harmless."""
-        subject = grave_subject(text)
-        if subject and len(text) <= _MOST_CHARACTERS and may_be_a_joke(text):
-            return None if self._engine.grave_subject(quieten(text))[1] < _HARMLESS else subject
-        return subject
-
-    def _cannot_read(self, text: str) -> str | None:
-        if self.decline and not is_english(text):
-            return "it does not seem to be English, the only language that the model knows"
-        return None if normalise(text) else "it has no English words to rewrite"
-
-    def _cannot_mock(self, text: str) -> str | None:
-        """The base class has caught grave wording. The model catches what is only implied."""
-        if (reason := self._cannot_read(text)) or not self.decline:
-            return reason
-        parts = [text] if len(text.split()) <= _LONGEST_PASSAGE else split_sentences(text, _LONGEST_PASSAGE)
-        found = (self._engine.grave_subject(quieten(part)[:_MOST_CHARACTERS]) for part in parts)
-        return next((refusal(subject) for subject, probability in found if probability >= _GRAVE), None)
-
-    def _each(
-        self,
-        texts: Sequence[str],
-        objection: Callable[[str], str | None],
-        drafts: Callable[[str], list[Draft]],
-        fallback: Callable[[str], list[str]],
-        n: int,
-    ) -> list[Result]:
-        def choices(passage: str) -> list[list[Draft]]:
-            """Return the choices for the passage whole if there are any, or else for each of its sentences."""
-            if not normalise(passage):
-                return [[Draft(as_prose(passage), WRAP)]]
-            sentences = split_sentences(passage, max_words=len(passage))
-            longest = _LONGEST_PASSAGE if len(sentences) == 1 else _LONGEST_TAKEN_WHOLE
-            fits = len(passage.split()) <= longest and len(passage) <= _MOST_CHARACTERS
-            found = drafts(passage) if fits and len(sentences) <= _MOST_SENTENCES else []
-            if not found and len(sentences) > 1:
-                return [own for sentence in sentences for own in choices(sentence)]
-            return [found + [Draft(text, WRAP) for text in fallback(passage)][: max(0, n - len(found))]]
-
+    def _classify(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         def result(text: str) -> Result:
-            if reason := objection(text):
-                return Result(text, "", self.name, "declined", reason)
-            shielded = shield(quieten(text), self._engine.can_spell)
-            parts = choices(shielded.text)
-            best, *others = map(shielded.restore, join_choices([[d.text for d in own] for own in parts], n))
-            trace = {"model_input": shielded.text, "device": " | ".join(own[0].tag for own in parts)}
-            return Result(text, best, self.name, alternatives=others, trace=trace)
+            probability = round(max(self._probability(part, SARCASM) for part in split_passages(text)), 4)
+            label = "sarcastic" if probability >= _LIKELY else "sincere"
+            return Result(text, label, self.name, probability=probability)
 
-        with ThreadPoolExecutor(WORKERS) as pool:
-            return list(pool.map(result, texts))
+        return side_by_side(result, texts)
+
+    def _probability(self, text: str, question: str) -> float:
+        log_odds = (self._writer if self._classifies else shipped()).log_odds(legible(text), question)
+        return 1 / (1 + math.exp(-log_odds - _BIASES[question]))
+
+    def _passages(self, text: str) -> list[Passage]:
+        found = split_passages(text, max_sentences=1) if self._by_sentence else split_passages(text)
+        return [Passage(passage, self._writer.vocabulary.can_spell, whole=self._by_sentence) for passage in found]
+
+    def _chosen(self, passages: Sequence[Passage], question: str, insist: bool) -> list[Passage]:
+        """Return the passages of which the model says yes, or if there are none and we ``insist``, the likeliest."""
+        worded = [passage for passage in passages if normalise(passage.original)]
+        if insist and len(worded) < 2:
+            return worded
+        chances = {passage: self._probability(passage.original, question) for passage in worded}
+        bar = min(_LIKELY, max(chances.values())) if insist else _LIKELY
+        return [passage for passage in worded if chances[passage] >= bar]
+
+    def _mock(self, tropes: Sequence[str], text: str, seed: int, n: int) -> Result:
+        passages = self._passages(text)
+        chosen = self._chosen(passages, COMPLAINT, insist=not self.decline)
+        drafts: dict[Passage, list[Draft]] = {}
+        for passage in chosen:
+            # A string seeds Python's generator through SHA-512, the same on every machine.
+            rng = Random(f"{seed} {len(drafts)} {passage.original}")
+            allowed, used = [tag for tag in DEVICES if tag in (tropes or DEVICES)], {d[0].tag for d in drafts.values()}
+            tags = [tag for tag in allowed if tag not in used] or allowed
+            plain, found = wraps(passage, rng), []
+            if len(passage.source) <= _MOST_CHARACTERS:
+                found = Contest(self._writer, passage, tags, rng).run(n, None if tropes or WRAP in used else plain[0])
+            drafts[passage] = found or plain
+        return self._result(text, passages, drafts, n, _NO_COMPLAINT)
+
+    def _interpret(self, text: str, seed: int, n: int) -> Result:
+        unmarked = tidy(_MARKER.sub("", text.replace("🙃", " #not ")))
+        passages = self._passages(unmarked)
+        drafts = {}
+        for passage in self._chosen(passages, SARCASM, insist=unmarked != text or not self.decline):
+            contest = Contest(self._writer, passage, [LITERAL], Random(f"{seed} {passage.source}"))
+            found = contest.run(n) if len(passage.source) <= _MOST_CHARACTERS else []
+            drafts[passage] = found or [
+                Draft(f"I mean the opposite of this: {passage.abridge(passage.original)}", WRAP)
+            ]
+        return self._result(text, passages, drafts, n, _SINCERE)
+
+    def _result(
+        self, text: str, passages: Sequence[Passage], drafts: dict[Passage, list[Draft]], n: int, reason: str
+    ) -> Result:
+        """A passage with no drafts stays as it is. If none has any, the text is declined for that ``reason``."""
+        if not drafts:
+            worded = any(normalise(passage.original) for passage in passages)
+            return Result(text, "", self.name, "declined", reason if worded else _NO_WORDS)
+        choices = [[_typed(one, draft) for draft in drafts.get(one, [])] or [one.original] for one in passages]
+        best, *others = join_choices(choices, n)
+        trace = {
+            "model_input": " ".join(passage.text for passage in passages),
+            "device": " | ".join(drafts[passage][0].tag if passage in drafts else KEPT for passage in passages),
+        }
+        return Result(text, best, self.name, alternatives=others, trace=trace)

@@ -39,3 +39,7 @@ def stem(word: str) -> str:
     """Return one key for all forms of a word: "took", "taken" and "taking" share theirs."""
     key: str = _STEMMER.stemWord(_lexicon().get(word, "").partition(" ")[2] or word)
     return key
+
+
+def stems(text: str) -> list[str]:
+    return list(map(stem, words(text)))

@@ -20,6 +20,18 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_QUOTES).split())
 
 
+def is_shouted(text: str) -> bool:
+    """Say whether a text of several words is mostly in capitals."""
+    capitals = sum(word.isupper() and len(word) > 1 for word in text.split())
+    return capitals >= (2 if text.isupper() else 3) and capitals * 2 > len(text.split())
+
+
+def legible(text: str) -> str:
+    """Return what a classifier reads of a text: no links, one name for every user, and no shouting."""
+    text = tidy(LINK.sub(" ", text))
+    return MENTION.sub("@user", text.lower() if is_shouted(text) else text)
+
+
 def fold(text: str) -> str:
     """Lower-case, and drop accents and apostrophes."""
     text = tidy(text)

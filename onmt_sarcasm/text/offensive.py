@@ -5,7 +5,7 @@ import re
 from onmt_sarcasm.text.normalise import fold
 
 _SLUR = re.compile(
-    r"\b(?:n+i+g+g+(?:a+|e+r+|uh|ah|let)|nig|nicca|negro(?:e)?|coon|darkie|wigg(?:a|er)|chink|gook|jap|paki|spic"
+    r"\b(?:n+i+gg+(?:a+|e+r+|uh|ah|let)|nig|nicca|negro(?:e)?|coon|darkie|wigg(?:a|er)|chink|gook|jap|paki|spic"
     r"|wetback|beaner|kike|yid|raghead|towelhead|redskin|injun|gypp?o|pikey|honk(?:y|ie)|fa+g+(?:g?[oei]t+(?:ry)?|gy)?"
     r"|dyke|homo|lesbo|poof(?:ter)|trann(?:y|ie)|shemale|(?:re|lib|fuck)?tard(?:ed|ation)?|spaz|spastic|mongoloid"
     r"|midget|slut(?:ty)?|whore|hoe|thot|skank|cunt)[sz]?\b"
@@ -18,7 +18,11 @@ _SWEARING = re.compile(
 
 
 def has_slur(text: str) -> bool:
-    return _SLUR.search(fold(text)) is not None
+    return bool(slurs(text))
+
+
+def slurs(text: str) -> list[str]:
+    return _SLUR.findall(fold(text))
 
 
 def offensive_words(text: str) -> set[str]:

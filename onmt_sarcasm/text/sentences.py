@@ -24,6 +24,18 @@ def split_sentences(text: str, max_words: int = 30) -> list[str]:
     return [part for sentence in sentences for part in _shorten(sentence.split(), max_words)]
 
 
+def split_passages(text: str, max_words: int = 64, max_sentences: int = 7) -> list[str]:
+    """Group whole sentences into runs of at most that many words and sentences."""
+    passages: list[list[str]] = []
+    for sentence in split_sentences(text, max_words):
+        grown = [*passages[-1], sentence] if passages else []
+        if 0 < len(grown) <= max_sentences and len(" ".join(grown).split()) <= max_words:
+            passages[-1] = grown
+        else:
+            passages.append([sentence])
+    return [" ".join(passage) for passage in passages]
+
+
 def join_choices(choices: Sequence[Sequence[str]], n: int) -> list[str]:
     """Return up to ``n`` different texts. The i-th has each sentence's i-th choice, or else its last."""
     versions = (" ".join(own[min(i, len(own) - 1)] for own in choices) for i in range(max(map(len, choices))))
@@ -31,7 +43,8 @@ def join_choices(choices: Sequence[Sequence[str]], n: int) -> list[str]:
 
 
 def _continues(sentence: str, piece: str) -> bool:
-    return bool(_ABBREVIATION.search(sentence) or (_CLOCK.search(sentence) and piece[:1].islower()))
+    end = max(0, len(sentence) - 10)  # Searching all of it would take quadratic time on a run of initials.
+    return bool(_ABBREVIATION.search(sentence, end) or (_CLOCK.search(sentence, end) and piece[:1].islower()))
 
 
 def _shorten(words: list[str], max_words: int) -> list[str]:

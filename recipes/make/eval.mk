@@ -33,7 +33,7 @@ $(OUT)/results/stages.md: $(call trained,$(MODELS)) $(MODEL)/gazetteer.tsv $(FRO
 	$(PY) -m eval.checks stages policy --build $(BUILD) --profile $(PROFILE) --out $@ $(lines_$(PROFILE))
 
 checks: $(CORPORA)
-	$(PY) -m eval.checks judges readers flip rewriter --build $(BUILD) --out $(BUILD)/results/checks.md
+	$(PY) -m eval.checks judges readers flip rewriter screening --build $(BUILD) --out $(BUILD)/results/checks.md
 
 # The judges. The second take hours on a CPU, and use a GPU if there is one.
 
@@ -48,7 +48,8 @@ $(BUILD)/judges/judges.json: $(CORPORA) $(wildcard eval/training/sentences/*.t*)
 $(SECOND)/examples.jsonl: $(CORPORA) $(wildcard eval/training/sentences/*.t*) $(call code,eval.training.second.examples)
 	$(PY) -m eval.training.second.examples $(BUILD)/corpora $@
 
-$(SECOND)/adapter_model.safetensors: recipes/judges/second.yaml $(SECOND)/examples.jsonl eval/training/second/finetune.py
+$(SECOND)/adapter_model.safetensors: recipes/judges/second.yaml $(SECOND)/examples.jsonl \
+		$(addprefix eval/training/second/,finetune.py literal.py)
 	$(PY) -m eval.training.second.finetune $< $(SECOND)/examples.jsonl $(@D)
 
 $(SECOND)/judges.json: $(SECOND)/adapter_model.safetensors eval/data/readings_valid.tsv eval/training/second/calibrate.py

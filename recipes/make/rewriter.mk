@@ -1,24 +1,27 @@
-# The default system's targets. Each pass of fine-tuning is a checkpoint, so a stopped run loses one at most.
-.PHONY: rewriter ship-rewriter
+# The default system's targets. Each pass of training is a checkpoint, so a stopped run loses one at most.
+.PHONY: rewriter rewriter-drafts ship-rewriter
 
 TUNED := $(BUILD)/rewriter
 TUNING := recipes/rewriter/default.yaml
 KEPT_APART := $(wildcard eval/data/* eval/training/sentences/*.tsv)
+STEP := $(PY) -m onmt_sarcasm.training.rewriter
 
 rewriter: $(TUNED)/model/rewriter.json
-$(TUNED)/model/rewriter.json: $(TUNED)/pass7/pass.json $(CORPORA) $(call code,onmt_sarcasm.training.rewriter.export)
-	$(PY) -m onmt_sarcasm.training.rewriter.export $(TUNING) $(<D) $(BUILD)/corpora $(@D)
 
-$(TUNED)/pass%/pass.json: $(TUNING) $(wildcard recipes/data/*.tsv recipes/data/pairs/*.tsv) $(KEPT_APART) \
-		$(call code,onmt_sarcasm.training.rewriter.finetune) | $(READY)
-	$(PY) -m onmt_sarcasm.training.rewriter.finetune $(TUNING) $* $(TUNED) --exclude $(KEPT_APART)
+# A second model, which has not seen the texts that it drafts for.
+rewriter-drafts: $(TUNED)/drafts.tsv
+$(TUNED)/drafts.tsv: $(TUNED)-drafting/model/rewriter.json $(call code,onmt_sarcasm.training.rewriter.drafts)
+	$(STEP).drafts $(<D) $@
 
-$(TUNED)/pass2/pass.json: $(TUNED)/pass1/pass.json
-$(TUNED)/pass3/pass.json: $(TUNED)/pass2/pass.json
-$(TUNED)/pass4/pass.json: $(TUNED)/pass3/pass.json
-$(TUNED)/pass5/pass.json: $(TUNED)/pass4/pass.json
-$(TUNED)/pass6/pass.json: $(TUNED)/pass5/pass.json
-$(TUNED)/pass7/pass.json: $(TUNED)/pass6/pass.json
+REWRITERS := $(TUNED) $(TUNED)-drafting
+$(REWRITERS:=/model/rewriter.json): %/model/rewriter.json: %/prepared/base.json \
+		$(call code,onmt_sarcasm.training.rewriter.export)
+	$(STEP).train $(TUNING) $(<D)
+	$(STEP).export $(<D) $(<D)/checkpoint $(@D)
+
+$(REWRITERS:=/prepared/base.json): $(TUNING) $(CORPORA) $(wildcard recipes/data/*/*.tsv) $(KEPT_APART) \
+		$(call code,onmt_sarcasm.training.rewriter.prepare) $(call code,onmt_sarcasm.training.rewriter.train)
+	$(STEP).prepare $(TUNING) $(BUILD)/corpora $(@D) $(if $(findstring -drafting/,$@),--for-drafting) --exclude $(KEPT_APART)
 
 ship-rewriter: $(TUNED)/model/rewriter.json
 	rm -rf $(WEIGHTS)/rewriter && cp -R $(TUNED)/model $(WEIGHTS)/rewriter

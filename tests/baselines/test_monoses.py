@@ -58,7 +58,7 @@ def test_a_substitution_cipher_is_solved_without_one_pair_of_sentences(tmp_path,
     corpora = {"P": [*babble(1000, 1)], "N": [*babble(1000, 2)], "S": [*map(encipher, babble(2000, 3))]}
     settings = load_recipe(Recipe, RECIPE, "smoke").model_dump() | CIPHER_SIZES
     (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(settings))
-    system = load("monoses", model=trained(tmp_path, corpora, tmp_path / "recipe.yaml"))
+    system = load("monoses", model=trained(tmp_path, corpora, tmp_path / "recipe.yaml"), decline=False)
 
     unseen = [sentence for sentence in babble(200, 4) if sentence not in corpora["P"] + corpora["N"]]
     right = [result.output == f"{encipher(result.input).capitalize()}." for result in system.generate(unseen)]

@@ -21,13 +21,12 @@ from eval.rating.cli import main as rating
 from eval.rating.study import Answer, Study
 from gazetteer.index import build_index
 from onmt_sarcasm.cli import train_main
+from onmt_sarcasm.engines.embedded.vocabulary import SPECIAL, Vocabulary
 from onmt_sarcasm.io.files import write_lines
-from onmt_sarcasm.io.manifest import write_manifest
 from onmt_sarcasm.io.vocabulary import write_vocabulary
 from onmt_sarcasm.pipeline.situations import write_situations
-from onmt_sarcasm.rewriter import engine
-from onmt_sarcasm.rewriter.tags import TOKENS
-from onmt_sarcasm.training.rewriter.graphs import save_graphs
+from onmt_sarcasm.rewriter.ranker import UNFITTED
+from onmt_sarcasm.training.rewriter.store import save_model
 from tests.compatibility import interface, stored
 from tests.dialogue.scripted import serving
 
@@ -87,9 +86,9 @@ def rewriter():
         settings = {"vocab_size": 44, "character_coverage": 1.0, "normalization_rule_name": "identity", **ids}
         sentencepiece.SentencePieceTrainer.train(sentence_iterator=iter(lines), model_writer=file, **settings)
     torch.manual_seed(0)
-    sizes = {"vocab_size": 44 + len(TOKENS), "d_model": 8, "d_kv": 4, "d_ff": 8, "num_layers": 1, "num_heads": 2}
-    save_graphs(T5ForConditionalGeneration(T5Config(**sizes, feed_forward_proj="gated-gelu")), folder)
-    write_manifest(folder / engine.MANIFEST, engine.VERSION, engine.FILES, base="random")
+    sizes = {"vocab_size": 44 + len(SPECIAL), "d_model": 8, "d_kv": 4, "d_ff": 8, "num_layers": 1, "num_heads": 2}
+    model = T5ForConditionalGeneration(T5Config(**sizes, feed_forward_proj="gated-gelu"))
+    save_model(model, Vocabulary((folder / "spiece.model").read_bytes()), folder, base="random", ranker=UNFITTED)
 
 
 def study():

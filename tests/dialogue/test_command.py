@@ -53,7 +53,8 @@ def test_a_malformed_dialogue_is_reported_by_line_while_the_rest_go_on(remote):
 
 def test_grave_news_is_not_mocked_or_answered_with_mockery(remote, server):
     grave = [dialogue("My mother died last week."), dialogue("My mother died last week.", "That is awful.")]
-    assert [record["status"] for record in remote(grave, "--format", "jsonl")[1]] == ["declined"] * 2
+    grave.append(dialogue("Mi abuela falleció la semana pasada."))
+    assert [record["status"] for record in remote(grave, "--format", "jsonl")[1]] == ["declined"] * 3
     assert server.requests == []
     assert remote(grave, "--style", "literal")[2] == remote(grave, "--no-decline")[2] == ""
 

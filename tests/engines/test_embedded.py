@@ -1,6 +1,5 @@
 import math
-from itertools import pairwise
-from types import SimpleNamespace
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,8 +9,10 @@ from hypothesis import strategies as st
 from transformers import T5Config, T5ForConditionalGeneration
 
 from onmt_sarcasm.engines.embedded.network import ROOT, Network, Tree, _session
-from onmt_sarcasm.engines.embedded.search import END, beam_search
-from onmt_sarcasm.training.rewriter.graphs import _Graph, save_graphs
+from onmt_sarcasm.engines.embedded.search import sample
+from onmt_sarcasm.engines.embedded.vocabulary import END
+from onmt_sarcasm.training.rewriter.graphs import _Graph, load_graphs, save_graphs
+from onmt_sarcasm.training.rewriter.tuner import SIZES, new_t5
 
 WORDS = 12
 runs = st.lists(st.integers(2, WORDS - 1), min_size=1, max_size=6)
@@ -78,37 +79,69 @@ def test_int8_products_equal_integer_arithmetic_where_16_bit_sums_would_overflow
     rng = np.random.default_rng(0)
     weights, states = rng.integers(-127, 128, (24, 64)), rng.integers(-127, 128, (rows, 64))
     weights[:, :8] = states[:, :8] = 127  # This also makes every scale 1, so that nothing is rounded.
-    graph = _Graph(config=None)
-    layer = SimpleNamespace(weight=torch.tensor(weights, dtype=torch.float32))
+    layer = torch.nn.Linear(64, 24, bias=False)
+    layer.weight.data, layer.config = torch.tensor(weights, dtype=torch.float32), None
+    graph = _Graph(layer)
     graph.give(*graph.linear(graph.take("states", None, 64), layer))
     graph.save(tmp_path / "linear.onnx")
     [products] = _session(tmp_path / "linear.onnx").run(None, {"states": states.astype(np.float32)})
     assert products.tolist() == (states @ weights.T).tolist()
 
 
+def test_weights_come_back_from_the_graphs_as_they_were_rounded(model, tmp_path):
+    save_graphs(model, tmp_path)
+    back = new_t5({size: getattr(model.config, size) for size in SIZES}, dropout=0.0)
+    load_graphs(back, tmp_path)
+    for (name, weight), other in zip(model.named_parameters(), back.parameters(), strict=True):
+        assert (weight - other).abs().max() <= weight.abs().max() / 253, name
+
+
+def test_dithered_weights_round_to_what_they_were_and_keep_a_small_update(model, tmp_path):
+    def saved(shift):
+        save_graphs(model, tmp_path)
+        back = new_t5({size: getattr(model.config, size) for size in SIZES}, dropout=0.0)
+        load_graphs(back, tmp_path, dither=shift is not None)
+        weight = back.lm_head.weight.data
+        step = weight.abs().amax(1, keepdim=True) / 127
+        weight += (shift or 0) * step * (weight.abs() < 126.6 * step)
+        save_graphs(back, tmp_path)
+        load_graphs(back, tmp_path)
+        return back.lm_head.weight.data / step
+
+    torch.testing.assert_close(saved(0), saved(None))
+    assert (saved(0.2) - saved(None)).mean().item() == pytest.approx(0.2, abs=0.07)
+
+
 class Chain:
-    """Stands in for a tree, with next pieces that depend on the last one alone. A node is its piece."""
+    """Stands in for a tree, with next pieces that depend on the last one alone."""
 
     def __init__(self, table):
-        self.table = table
+        self.table, self.pieces = table, [0, 4]
 
     def add(self, parent, piece):
-        return piece
+        self.pieces.append(piece)
+        return len(self.pieces) - 1
 
     def predict(self, nodes):
-        return [{piece: math.log(p) for piece, p in self.table[node].items()} for node in nodes]
+        return [{piece: math.log(p) for piece, p in self.table[self.pieces[node]].items()} for node in nodes]
 
 
-def test_a_wider_beam_finds_the_output_that_greedy_search_misses():
-    chain = Chain({0: {3: 0.6, 4: 0.4}, 3: {5: 0.55, 6: 0.45}, 4: {END: 1}, 5: {END: 1}, 6: {END: 1}})
-    [[greedy]], [[best, _], [other]] = (beam_search(chain, [END], *ask, bool) for ask in (([0], 1), ([0, 4], 2)))
-    assert (greedy.pieces, best.pieces, other.pieces) == ((3, 5, END), (4, END), (END,))
-    assert (greedy.score, best.score) == pytest.approx((math.log(0.33), math.log(0.4)))
+TABLE = {0: {3: 0.45, 4: 0.35, 7: 0.2}, 3: {5: 0.7, 6: 0.3}, 4: {END: 1}, 5: {END: 1}, 6: {END: 1}, 7: {END: 1}}
 
 
-@pytest.mark.parametrize(("source", "times"), [([END], 1), ([3, 4, 3, 4, END], 2)])
-def test_search_skips_banned_pieces_and_repeats_only_what_the_source_repeats(source, times):
-    chain = Chain({0: {9: 0.6, 3: 0.4}, 3: {4: 0.7, END: 0.3}, 4: {3: 0.7, END: 0.3}})
-    [[found]] = beam_search(chain, source, [0], 1, lambda piece: piece != 9)
-    assert found.pieces[0] == 3
-    assert list(pairwise(found.pieces)).count((3, 4)) == times
+def test_with_no_samples_each_opening_gets_its_greedy_output():
+    short, long = sample(Chain(TABLE), [0, 1], 0, Random(0), bool, 9)
+    assert (long.opening, long.pieces, short.opening, short.pieces) == (0, (3, 5, END), 1, (END,))
+    assert long.score == pytest.approx(math.log(0.45 * 0.7))
+
+
+@quick
+@given(seed=st.integers())
+def test_samples_are_distinct_and_stay_within_the_nucleus(seed):
+    found = sample(Chain(TABLE), [0], 60, Random(seed), bool, 9)
+    assert sorted(one.pieces for one in found) == [(3, 5, END), (4, END)]
+
+
+def test_search_skips_banned_pieces_and_gives_up_a_loop():
+    chain = Chain({0: {9: 0.6, 3: 0.4}, 3: {END: 1}, 4: {4: 1}})
+    assert [one.pieces for one in sample(chain, [0, 1], 2, Random(0), lambda piece: piece != 9, 9)] == [(3, END)]

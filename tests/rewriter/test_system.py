@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -5,7 +6,8 @@ import sys
 import pytest
 
 from onmt_sarcasm import SarcasmError, load
-from onmt_sarcasm.rewriter.system import SHIPPED
+from onmt_sarcasm.engines.embedded.model import SHIPPED
+from onmt_sarcasm.engines.embedded.vocabulary import DEVICES
 from onmt_sarcasm.text.offensive import offensive_words
 
 TEXTS = ["My train was cancelled again", "I hate it when the bus is late", "the printer is out of ink"]
@@ -55,14 +57,14 @@ def test_alternatives_differ_and_leave_the_first_output_alone(rewriter):
     ],
 )
 def test_facts_are_kept_exactly_in_both_directions(rewriter, text, facts):
-    for result in rewriter.generate([text], n=3) + rewriter.interpret([text]):
+    for result in rewriter.generate([text], n=3) + load(decline=False).interpret([text]):
         for output in (result.output, *result.alternatives):
             assert [fact for fact in facts if fact not in output] == []
 
 
 def test_no_event_of_a_message_is_dropped_in_either_direction(rewriter):
     text = "The 7:42 was late. Then Priya lost my keys. Now it's raining in Łódź."
-    for result in rewriter.generate([text], n=3) + rewriter.interpret([text]):
+    for result in rewriter.generate([text], n=3) + load(decline=False).interpret([text]):
         for output in (result.output, *result.alternatives):
             assert [event for event in ("late", "keys", "rain") if event not in output.lower()] == []
 
@@ -119,3 +121,72 @@ def test_a_grave_word_passes_only_when_it_is_said_of_a_thing(rewriter):
 def test_the_runtimes_telemetry_is_off_before_it_starts():
     code = "import os, onmt_sarcasm; os.environ.pop('ORT_DISABLE_TELEMETRY', 0); onmt_sarcasm.load(); print(os.environ)"
     assert "'ORT_DISABLE_TELEMETRY': '1'" in subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
+def test_a_greeting_a_request_and_a_sign_off_stay_as_they_were(rewriter):
+    kept = "Hi there.", "Could you send an engineer tomorrow?", "Regards, Sam"
+    [result] = rewriter.generate([f"{kept[0]} Our heating has been off for 3 days. {kept[1]} {kept[2]}"])
+    assert result.output.startswith(kept[0])
+    assert result.output.endswith(f"{kept[1]} {kept[2]}")
+    assert "Our heating has been off for 3 days." not in result.output
+
+
+@pytest.mark.parametrize(
+    ("text", "span"),
+    [
+        ("My 🐶 ate my 🍕 again", r"🐶.* my 🍕"),
+        ("The meeting moved from Monday → Friday", "Monday → Friday"),
+        ("Running rm -rf ./build deleted my notes", r"rm -rf \./build"),
+        ("WHY IS HTTPS://YOUTU.BE/XKQPAB SO SLOW", "HTTPS://YOUTU.BE/XKQPAB"),
+        ("The sheet breaks on =SUM(A1:A9) every time", r"=SUM\(A1:A9\)"),
+    ],
+)
+def test_links_code_and_emoji_keep_their_characters_and_their_place(rewriter, text, span):
+    assert re.search(span, rewriter.generate([text])[0].output)
+
+
+def test_a_long_message_uses_no_device_twice(rewriter):
+    faults = ["The room was cold", "The lift was broken", "The soup was salty", "The pool was shut", "The bed was hard"]
+    [result] = rewriter.generate([" ".join(f"{fault} on day {day}." for day in (1, 2, 3) for fault in faults)])
+    devices = result.trace["device"].split(" | ")
+    assert len(set(devices)) == len(devices) == 3
+
+
+def test_a_text_with_no_complaint_is_declined_for_that_reason(rewriter):
+    texts = ["Thanks for lunch, it was lovely to see you.", "The meeting is at ten in room four."]
+    assert all(one.status == "declined" and "no complaint" in one.reason for one in rewriter.generate(texts))
+    assert [one.status for one in load(decline=False).generate(texts)] == ["ok", "ok"]
+
+
+def test_interpreting_leaves_sincere_text_alone_unless_it_is_marked(rewriter):
+    text = "Thanks for your help today, I really appreciate it."
+    sincere, marked = rewriter.interpret([text, f"{text} /s"])
+    assert (sincere.status, "sincere" in sincere.reason) == ("declined", True)
+    assert (marked.status, "/s" in marked.output) == ("ok", False)
+    assert load(decline=False).interpret([text])[0].status == "ok"
+
+
+def test_interpreting_keeps_a_negation(rewriter):
+    assert re.search("not|n't|unable", rewriter.interpret(["I love not being able to find my keys"])[0].output)
+
+
+def test_detect_tells_mock_praise_from_real_praise(rewriter):
+    mock, real = rewriter.detect(["I love it when my flight is cancelled", "I love it when my friends visit"])
+    assert (mock.output, real.output) == ("sarcastic", "sincere")
+    assert 1 >= mock.probability > 0.5 > real.probability >= 0
+
+
+@pytest.mark.parametrize("trope", DEVICES)
+def test_a_trope_chooses_the_device(rewriter, trope):
+    assert rewriter.generate(TEXTS[:1], tropes=[trope])[0].trace["device"] == trope
+
+
+def test_an_unknown_trope_is_refused_with_the_valid_names(rewriter):
+    with pytest.raises(SarcasmError, match=r"no trope 'thank'.*praise, thanks"):
+        rewriter.generate([], tropes=["thank"])
+
+
+def test_a_marker_goes_and_code_that_looks_like_one_stays():
+    marked, code = load(decline=False).interpret(["Great service #not. Call me.", "Love how `rd /s /q build` hangs"])
+    assert marked.trace["model_input"] == "Great service. Call me."
+    assert "`rd /s /q build`" in code.output

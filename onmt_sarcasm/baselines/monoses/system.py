@@ -19,6 +19,7 @@ class Monoses(System):
     """Decoding draws no random numbers, so the seed has no effect."""
 
     name = "monoses"
+    english_only = True
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)

@@ -16,6 +16,7 @@ class SarcasmBot(System):
     """Replies to a text as a chatbot would, and does not rewrite it."""
 
     name = "sarcasmbot"
+    english_only = True
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)

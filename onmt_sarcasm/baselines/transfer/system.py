@@ -23,6 +23,7 @@ _WIDEST_BEAM = 50
 class StyleSystem(System):
     """Decodes each sentence alone and draws no random numbers, so neither the batch nor the seed has any effect."""
 
+    english_only = True
     kind: type[StyleModel]
     beam_size: int
 

@@ -1,1 +1,1 @@
-"""The int8 T5 on ONNX Runtime, and beam search over it."""
+"""The int8 T5 on ONNX Runtime: its vocabulary, its search, and the questions that it answers."""

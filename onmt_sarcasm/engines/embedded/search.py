@@ -1,57 +1,55 @@
-"""Beam search from several openings at once."""
+"""Greedy decoding and nucleus sampling (Holtzman et al. 2020), of many drafts in one tree."""
 
-from collections import Counter
+import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import accumulate
+from random import Random
 from typing import NamedTuple
 
 from onmt_sarcasm.engines.embedded.network import Tree
+from onmt_sarcasm.engines.embedded.vocabulary import END
 
-END = 1
-_EXTRA_PIECES = 24
-# A branch that falls this many nats behind the best of its beam is given up.
-_MARGIN = 2.5
-
-
-class Branch(NamedTuple):
-    """The pieces chosen after an opening, their log-probability, and the node that they go on from."""
-
-    score: float
-    pieces: tuple[int, ...]
-    node: int
+# So small a nucleus copies names and facts as surely as greedy decoding, and varies only the wording around them.
+TOP_P = 0.6
 
 
-def beam_search(
-    tree: Tree, source: Sequence[int], openings: Sequence[int], width: int, allowed: Callable[[int], bool]
-) -> list[list[Branch]]:
-    """Return up to ``width`` finished branches from each node in ``openings``.
+class Hypothesis(NamedTuple):
+    """The pieces written after the opening of that index, and their log-probability."""
 
-    None repeats a pair of pieces more often than the source does.
+    opening: int
+    pieces: tuple[int, ...] = ()
+    score: float = 0.0
+
+
+def _nucleus(scores: dict[int, float]) -> dict[int, float]:
+    """Return the probabilities of the fewest likeliest pieces that hold TOP_P."""
+    chances = [math.exp(score) for score in scores.values()]
+    size = 1 + sum(total < TOP_P for total in accumulate(chances))
+    return dict(zip(scores, chances[:size], strict=False))
+
+
+def sample(
+    tree: Tree, openings: Sequence[int], samples: int, rng: Random, allowed: Callable[[int], bool], longest: int
+) -> list[Hypothesis]:
+    """Return the distinct outputs of one greedy run and ``samples`` random ones from each node in ``openings``.
+
+    Runs share a node for as long as they agree. One that has not ended within ``longest`` pieces is given up.
     """
-    given = Counter[tuple[int, ...]](pairwise(source))
-
-    def repeats(pieces: tuple[int, ...]) -> bool:
-        pair = pieces[-2:]
-        return pieces[-1] in pieces[:-1] and sum(pair == own for own in pairwise(pieces)) > max(1, given[pair])
-
-    beams = [[Branch(0.0, (), node)] for node in openings]
-    finished: list[list[Branch]] = [[] for _ in openings]
-    for _ in range(len(source) + _EXTRA_PIECES):
-        if not any(beams):
+    # Each node's hypothesis, and the runs that have reached it. Run 0 is the greedy one.
+    live = {node: (Hypothesis(i), list(range(1 + samples))) for i, node in enumerate(openings)}
+    finished = []
+    for _ in range(longest):
+        if not live:
             break
-        predictions = iter(tree.predict([branch.node for beam in beams for branch in beam]))
-        for beam, done in zip(beams, finished, strict=True):
-            options = sorted(
-                ((old.score + score, piece, old) for old in beam for piece, score in next(predictions).items()),
-                reverse=True,
-            )
-            beam.clear()
-            for score, piece, old in options:
-                if len(beam) + len(done) == width or score < options[0][0] - _MARGIN:
-                    break
-                pieces = (*old.pieces, piece)
+        last, live = live, {}
+        for (node, (old, runs)), scores in zip(last.items(), tree.predict(list(last)), strict=True):
+            nucleus = _nucleus({piece: score for piece, score in scores.items() if piece == END or allowed(piece)})
+            pieces, weights = list(nucleus), list(nucleus.values())
+            chosen = {run: rng.choices(pieces, weights)[0] if run else pieces[0] for run in runs if pieces}
+            for piece in dict.fromkeys(chosen.values()):
+                new = Hypothesis(old.opening, (*old.pieces, piece), old.score + scores[piece])
                 if piece == END:
-                    done.append(Branch(score, pieces, old.node))
-                elif allowed(piece) and not repeats(pieces):
-                    beam.append(Branch(score, pieces, tree.add(old.node, piece)))
+                    finished.append(new)
+                else:
+                    live[tree.add(node, piece)] = new, [run for run in runs if chosen[run] == piece]
     return finished

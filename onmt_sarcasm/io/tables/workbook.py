@@ -32,6 +32,7 @@ class Workbook(Document[Record]):
         self._path = path
         with _reading(path, formulas=False) as values, _reading(path, formulas=True) as formulas:
             title, place, self._names = _find_header(values.wb, column, sheet, path)
+            self.sheet = title
             self._part = next(link.target for found, link in values.parser.find_sheets() if found.name == title)
             self._header = place + 1
             wanted = columns.find_column(column or "", self._names, f"sheet '{title}' of {path}")

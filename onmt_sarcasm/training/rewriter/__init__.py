@@ -1,1 +1,1 @@
-"""`make rewriter`: choosing the pairs, fine-tuning, and exporting. Only this folder needs torch."""
+"""Training the default system: `make rewriter` from its base, and `onmt-sarcasm finetune` from the shipped model."""

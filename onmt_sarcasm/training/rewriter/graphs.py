@@ -1,4 +1,4 @@
-"""T5 as two ONNX graphs with int8 weights, in the form that ``network.py`` runs.
+"""T5 as two ONNX graphs with int8 weights, in the form that ``network.py`` runs, and back again.
 
 A stock export decodes a batch of sequences and encodes the source for each. These take one source, and any set of
 target pieces with the offsets between them, so that all the drafts of a sentence share their work.
@@ -30,8 +30,9 @@ def _quantise(weight: torch.Tensor) -> tuple[Array, Array]:
 class _Graph:
     """Builds one graph. Values are named by strings, and states are (pieces, width)."""
 
-    def __init__(self, config: Any) -> None:
-        self.config = config
+    def __init__(self, model: Any) -> None:
+        self.config = model.config
+        self._names = {module: name for name, module in model.named_modules()}
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
         self.inputs: list[onnx.ValueInfoProto] = []
@@ -42,11 +43,13 @@ class _Graph:
         self.nodes.append(helper.make_node(kind, list(map(self.named, inputs)), [name], **attributes))
         return name
 
-    def named(self, value: str | Array) -> str:
+    def named(self, value: str | Array, module: Any = None, part: str = "weight") -> str:
+        """A ``module``'s constants are named after it, which is how ``load_graphs`` finds them."""
         if isinstance(value, str):
             return value
-        self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
-        return self.constants[-1].name
+        name = f"{self._names[module]}.{part}" if module else f"c{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(value, name))
+        return name
 
     def take(self, name: str, *shape: int | None, kind: int = TensorProto.FLOAT) -> str:
         self.inputs.append(helper.make_tensor_value_info(name, kind, shape))
@@ -57,7 +60,8 @@ class _Graph:
         return value
 
     def norm(self, states: str, module: Any) -> str:
-        return self.op("RMSNormalization", states, module.weight.detach().numpy(), epsilon=module.variance_epsilon)
+        weight = self.named(module.weight.detach().numpy(), module)
+        return self.op("RMSNormalization", states, weight, epsilon=module.variance_epsilon)
 
     def linear(self, states: str, *modules: Any) -> list[str]:
         """Apply each module to ``states``, rounded row by row: T5 has a few pieces that dwarf the rest."""
@@ -65,10 +69,11 @@ class _Graph:
         step = self.op("Max", self.op("Div", peak, np.array(127, "f")), np.array(1e-12, "f"))
         one, middle = np.array(1, "f"), np.array(128, np.uint8)
         rounded = self.op("QuantizeLinear", self.op("Div", states, step), one, middle)
-        products = (
-            self.op("MatMulIntegerToFloat", rounded, rows.T.copy(), one, scales, middle, domain=_CONTRIB)
-            for rows, scales in (_quantise(module.weight) for module in modules)
-        )
+        products = []
+        for module in modules:
+            rows, scales = _quantise(module.weight)
+            weight, scale = self.named(rows.T.copy(), module), self.named(scales, module, "scale")
+            products.append(self.op("MatMulIntegerToFloat", rounded, weight, one, scale, middle, domain=_CONTRIB))
         return [self.op("Mul", product, step) for product in products]
 
     def heads(self, states: str, *modules: Any) -> list[str]:
@@ -85,9 +90,11 @@ class _Graph:
         attention = stack.block[0].layer[0].SelfAttention
         sizes = attention.relative_attention_num_buckets, attention.relative_attention_max_distance
         buckets = attention._relative_position_bucket(torch.arange(-REACH, REACH + 1), not attention.is_decoder, *sizes)
-        table = attention.relative_attention_bias(buckets).detach().numpy().T
-        offsets = self.take("offsets", None, None, kind=TensorProto.INT64)
-        return self.op("Gather", np.pad(table, ((0, 0), (0, 1)), constant_values=-np.inf), offsets, axis=1)
+        biases = attention.relative_attention_bias
+        by_offset = self.op("Gather", self.named(biases.weight.detach().numpy(), biases), buckets.numpy())
+        hidden = np.full((1, self.config.num_heads), -np.inf, "f")
+        table = self.op("Transpose", self.op("Concat", by_offset, hidden, axis=0))
+        return self.op("Gather", table, self.take("offsets", None, None, kind=TensorProto.INT64), axis=1)
 
     def attend(self, states: str, module: Any, query: str, key: str, value: str, bias: str | None = None) -> str:
         scores = self.op("FusedMatMul", query, key, transB=1, domain=_CONTRIB)
@@ -109,7 +116,7 @@ class _Graph:
 
 def _encoder(model: Any) -> _Graph:
     """From a source to the keys and values that each decoder layer attends to."""
-    graph = _Graph(model.config)
+    graph = _Graph(model)
     states, bias = graph.take("states", None, model.config.d_model), graph.bias(model.encoder)
     for own, last in (block.layer for block in model.encoder.block):
         attention = own.SelfAttention
@@ -124,7 +131,7 @@ def _encoder(model: Any) -> _Graph:
 
 def _decoder(model: Any) -> _Graph:
     """From new pieces to the grown past, and the likeliest pieces to follow those that were asked about."""
-    graph = _Graph(model.config)
+    graph = _Graph(model)
     states, bias = graph.take("states", None, model.config.d_model), graph.bias(model.decoder)
     for i, (own, cross, last) in enumerate(block.layer for block in model.decoder.block):
         attention = own.SelfAttention
@@ -149,3 +156,22 @@ def save_graphs(model: Any, folder: Path) -> None:
     _decoder(model).save(folder / network.DECODER)
     for name, array in zip(network.EMBEDDINGS, _quantise(model.shared.weight), strict=True):
         np.save(folder / name, array)
+
+
+def load_graphs(model: Any, folder: Path, dither: bool = False) -> None:
+    """Give a T5 of the right sizes the weights that ``save_graphs`` wrote.
+
+    With ``dither``, each takes a random place within its rounding step. At the step's centre, every small update would
+    be rounded away again when the model is saved.
+    """
+    graphs = (onnx.load(folder / name).graph for name in (network.ENCODER, network.DECODER))
+    stored = {one.name: numpy_helper.to_array(one) for graph in graphs for one in graph.initializer}
+    rows, scales = (np.load(folder / name) for name in network.EMBEDDINGS)
+    stored["shared.weight"] = rows * scales[:, None]
+    rng = np.random.default_rng(0)
+    for name, weight in model.named_parameters():
+        value, scale = stored[name], stored.get(name.removesuffix("weight") + "scale")
+        if scale is not None:
+            movable = dither & (np.abs(value) < 127)  # A row's largest weight sets its scale.
+            value = ((value + movable * (rng.random(value.shape, np.float32) - 0.5) * 0.99) * scale).T
+        weight.data = torch.tensor(value).contiguous()

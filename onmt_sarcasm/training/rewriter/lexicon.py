@@ -13,9 +13,10 @@ from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.text.english import HEADER
 from onmt_sarcasm.text.normalise import fold
 from onmt_sarcasm.text.offensive import has_slur
-from onmt_sarcasm.training.rewriter import pairs
+from onmt_sarcasm.training.rewriter import data
 
-_SLANG_COUNT = 25
+_SLANG_COUNT, _TYPED_COUNT = 25, 3
+_TYPED_WORD = re.compile(r"(?<!\S)[a-z]{3,}(?!\S)")
 _INNER_WORD = re.compile(r"(?<=[a-z,] )[A-Za-z]+\b(?!')")
 
 
@@ -35,8 +36,13 @@ def _spelling(word: str, seen: Counter[str]) -> str:
 
 
 def entries(corpora: Path) -> list[str]:
-    written = [text for pair in pairs.written() for text in (pair.literal, pair.sarcastic)]
+    pairs = data.pairs("jokes/*") + data.pairs("sentences/*") + data.readings("readings/everyday")
+    written = [text for pair in pairs for text in (pair.source, pair.target)]
     in_pairs = {word for text in written for word in re.findall("[a-z]+", fold(text))}
+    subjects = data.labelled("subjects/*") + data.labelled("later/subjects")
+    typed = [pair.source for pair in data.pairs("messages/*")] + [text for _, text in subjects]
+    in_lower_case = Counter(word for text in typed if text.islower() for word in _TYPED_WORD.findall(text))
+    in_pairs |= {word for word, count in in_lower_case.items() if count >= _TYPED_COUNT}
     counts = Counter(word for text in corpus_texts(corpora) for word in text.split())
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for text in written:

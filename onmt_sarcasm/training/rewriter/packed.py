@@ -13,13 +13,13 @@ _HIDDEN = -1e9
 class _Packed:
     """Sequences laid end to end, with the means to pad them for attention alone."""
 
-    def __init__(self, sequences: Sequence[Sequence[int]]) -> None:
+    def __init__(self, sequences: Sequence[Sequence[int]], device: torch.device) -> None:
         lengths = torch.tensor([len(sequence) for sequence in sequences])
-        self.ids = torch.tensor([token for sequence in sequences for token in sequence])
+        self.ids = torch.tensor([token for sequence in sequences for token in sequence], device=device)
         self.batch, self.length = len(sequences), int(lengths.max())
         real = torch.arange(self.length) < lengths[:, None]
-        self.mask = torch.where(real, 0.0, _HIDDEN)[:, None, None, :]
-        self._places = real.flatten().nonzero()[:, 0]
+        self.mask = torch.where(real, 0.0, _HIDDEN)[:, None, None, :].to(device)
+        self._places = real.flatten().nonzero()[:, 0].to(device)
 
     def pad(self, states: Tensor, heads: int) -> Tensor:
         """(tokens, width) -> (batch, heads, length, width / heads)"""
@@ -38,7 +38,7 @@ def _norm(norm: Any, states: Tensor) -> Tensor:
 def _attend(attention: Any, states: Tensor, batch: _Packed, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
     queries = batch.pad(attention.q(states), attention.n_heads)
     # On so few pieces, torch's fused attention and its 16-bit products are both slower.
-    with torch.autocast("cpu", enabled=False):
+    with torch.autocast(states.device.type, enabled=False):
         mixed = (queries.float() @ keys.float().mT + bias).softmax(-1) @ values.float()
     return attention.o(batch.unpad(mixed))
 
@@ -46,12 +46,13 @@ def _attend(attention: Any, states: Tensor, batch: _Packed, keys: Tensor, values
 def _self_attention(layer: Any, states: Tensor, batch: _Packed, bias: Tensor) -> Tensor:
     attention, normed = layer.SelfAttention, _norm(layer.layer_norm, states)
     keys, values = (batch.pad(project(normed), attention.n_heads) for project in (attention.k, attention.v))
-    return states + _attend(attention, normed, batch, keys, values, bias)
+    return states + layer.dropout(_attend(attention, normed, batch, keys, values, bias))
 
 
 def _feed_forward(layer: Any, states: Tensor) -> Tensor:
     dense, normed = layer.DenseReluDense, _norm(layer.layer_norm, states)
-    return states + dense.wo(functional.gelu(dense.wi_0(normed), approximate="tanh") * dense.wi_1(normed))
+    hidden = functional.gelu(dense.wi_0(normed), approximate="tanh") * dense.wi_1(normed)
+    return states + layer.dropout(dense.wo(hidden))
 
 
 def _position_bias(stack: Any, batch: _Packed) -> Tensor:
@@ -63,9 +64,10 @@ def decoder_states(
 ) -> Tensor:
     """Return the decoder's last states, (target tokens, width). ``targets[i]`` reads ``sources[owners[i]]``.
 
-    A source with several targets is encoded once. There is no dropout.
+    A source with several targets is encoded once. Dropout falls on the output of each sublayer alone.
     """
-    source, target, owner = _Packed(sources), _Packed(targets), torch.tensor(owners)
+    source, target = _Packed(sources, model.device), _Packed(targets, model.device)
+    owner = torch.tensor(owners, device=model.device)
 
     memory = model.shared(source.ids)
     bias = _position_bias(model.encoder, source) + source.mask
@@ -74,7 +76,7 @@ def decoder_states(
     memory = _norm(model.encoder.final_layer_norm, memory)
 
     states = model.shared(target.ids)
-    bias = _position_bias(model.decoder, target) + torch.full((target.length,) * 2, _HIDDEN).triu(1)
+    bias = _position_bias(model.decoder, target) + states.new_full((target.length,) * 2, _HIDDEN).triu(1)
     for block in model.decoder.block:
         own, cross, feed_forward = block.layer
         states = _self_attention(own, states, target, bias)
@@ -84,6 +86,6 @@ def decoder_states(
             for project in (attention.k, attention.v)
         )
         normed = _norm(cross.layer_norm, states)
-        states = states + _attend(attention, normed, target, keys, values, source.mask[owner])
+        states = states + cross.dropout(_attend(attention, normed, target, keys, values, source.mask[owner]))
         states = _feed_forward(feed_forward, states)
     return _norm(model.decoder.final_layer_norm, states)

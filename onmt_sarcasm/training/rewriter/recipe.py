@@ -5,15 +5,19 @@ from pydantic import PositiveFloat, PositiveInt
 from onmt_sarcasm.io.recipes import Schema
 
 
-class Pass(Schema):
-    sources: dict[str, float]
-    rates: tuple[PositiveFloat, PositiveFloat]
-    reviews: str = ""
-    ranked: bool = False
+class Stage(Schema):
+    passes: PositiveInt
+    shares: dict[str, PositiveFloat]
+
+
+class Round(Schema):
+    batch_size: PositiveInt
+    learning_rate: PositiveFloat
+    stages: list[Stage]
 
 
 class Recipe(Schema):
     base: str
-    batch_size: PositiveInt
-    warmup_steps: PositiveInt
-    passes: list[Pass]
+    dropout: float
+    seed: int
+    rounds: list[Round]
