@@ -8,7 +8,7 @@ from pathlib import Path
 
 from onmt_sarcasm.declining.grave import grave_subject, refusal
 from onmt_sarcasm.declining.language import NOT_ENGLISH, is_english
-from onmt_sarcasm.engines.embedded.model import side_by_side
+from onmt_sarcasm.engines.threads import side_by_side
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.text.normalise import tidy

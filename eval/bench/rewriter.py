@@ -12,8 +12,9 @@ from typing import Any
 
 from eval.bench.race import Turns, Work, compare, race
 from eval.testsets import load_set
-from onmt_sarcasm.engines.embedded.model import SHIPPED, WORKERS, shipped, side_by_side
+from onmt_sarcasm.engines.embedded.model import SHIPPED, shipped
 from onmt_sarcasm.engines.embedded.vocabulary import DEVICES, END, START, UNKNOWN
+from onmt_sarcasm.engines.threads import WORKERS, side_by_side
 from onmt_sarcasm.rewriter.passage import Passage
 
 RELEASE = "aece23fd3505bf6a37103acdaa83415cf7333bb2"

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from onmt_sarcasm.cli import arguments
-from onmt_sarcasm.engines.embedded.model import FILES, MANIFEST, SHIPPED
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.documents import Document
 from onmt_sarcasm.io.forms import open_document
@@ -27,7 +26,7 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="the new model's folder, for --model")
     add("--sheet", metavar="NAME", help="the Excel sheet, if several have those columns")
     add("--encoding", type=arguments.encoding, metavar="NAME", help="the table's, such as cp1251 (default: detect it)")
-    add("--model", type=Path, default=SHIPPED, metavar="DIR", help="start from this model, not the shipped one")
+    add("--model", type=Path, metavar="DIR", help="start from this model, not the shipped one")
     add("--epochs", type=arguments.count, metavar="K", help="passes over the pairs (default: more if they are few)")
     add("--seed", type=int, default=0, metavar="N", help="chooses the order and the pairs that are held out")
 
@@ -64,6 +63,8 @@ def read_pairs(path: Path, sheet: str | None = None, encoding: str | None = None
 
 def _check_folder(folder: Path) -> None:
     """The folder is replaced whole, so it may hold nothing but an earlier model."""
+    from onmt_sarcasm.engines.embedded.model import FILES, MANIFEST, SHIPPED
+
     if folder.resolve() == SHIPPED.resolve():
         raise SarcasmError(f"{folder} holds the shipped model. Give -o another folder.")
     if folder.exists():

@@ -3,7 +3,6 @@
 import math
 import re
 
-from onmt_sarcasm.engines.embedded.model import shipped
 from onmt_sarcasm.engines.embedded.vocabulary import GRAVE, HARMLESS, SUBJECT
 from onmt_sarcasm.text.english import stems
 from onmt_sarcasm.text.normalise import fold, legible
@@ -43,6 +42,8 @@ def gravity(passage: str) -> tuple[float, str]:
 
     The network is apt to find any unfamiliar text grave, so a linear model of its words has a say too.
     """
+    from onmt_sarcasm.engines.embedded.model import shipped  # It imports NumPy, which would slow every start.
+
     model, text = shipped(), legible(passage)
     harmless, *grave = model.answers(text, SUBJECT, [HARMLESS, *GRAVE.values()])
     by_words = math.fsum(model.manifest["grave_words"].get(stem, 0.0) for stem in {"", *stems(text)})

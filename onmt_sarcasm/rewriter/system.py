@@ -8,8 +8,9 @@ from pathlib import Path
 from random import Random
 
 from onmt_sarcasm.base import System
-from onmt_sarcasm.engines.embedded.model import Draft, Model, shipped, side_by_side
+from onmt_sarcasm.engines.embedded.model import Draft, Model, shipped
 from onmt_sarcasm.engines.embedded.vocabulary import COMPLAINT, DEVICES, LITERAL, SARCASM
+from onmt_sarcasm.engines.threads import side_by_side
 from onmt_sarcasm.errors import SarcasmError, suggest
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.rewriter.choosing import WRAP, Contest, wraps

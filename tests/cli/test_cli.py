@@ -305,11 +305,12 @@ def test_progress_shows_on_a_terminal_only(start):
     assert written.rindex(b"lines:") < written.index(b"line 2 declined")
 
 
-def test_start_up_imports_nothing_heavy(start):
-    with start("a", python=["-X", "importtime"]) as process:
+@pytest.mark.parametrize(("flags", "needed"), [(["--no-decline"], set()), ([], {"numpy"})])
+def test_start_up_imports_nothing_heavy_but_what_the_declining_model_needs(start, flags, needed):
+    with start("a", *flags, python=["-X", "importtime"]) as process:
         imported = {line.split()[-1] for line in process.communicate()[1].decode().splitlines()}
     assert "onmt_sarcasm.cli" in imported
-    assert imported.isdisjoint({"torch", "numpy", "openpyxl", "tqdm", "flask"})
+    assert imported & {"torch", "numpy", "openpyxl", "tqdm", "flask"} == needed
 
 
 def test_serve_defaults_to_loopback(run, monkeypatch):

@@ -1,13 +1,11 @@
 """A stored model, and the two things that it does: write drafts, and answer a question in one word."""
 
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
 from threading import Lock
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from onmt_sarcasm.engines.embedded.network import DECODER, EMBEDDINGS, ENCODER, ROOT, Network, Tree
 from onmt_sarcasm.engines.embedded.search import sample
@@ -22,15 +20,12 @@ PIECES = "spiece.model"
 FILES = (DECODER, ENCODER, *EMBEDDINGS, PIECES)
 SHIPPED = Path(__file__).parents[2] / "weights" / "rewriter"
 CURE = "Name a folder made by `finetune` or `make rewriter`, or reinstall onmt-sarcasm to restore the shipped model."
-WORKERS = min(4, os.cpu_count() or 1)
 # Attention is quadratic in length, so a question reads no further.
 LONGEST_SOURCE = 256
 
 _EXTRA_PIECES = 24
 # The log-probability of an answer that is not among the decoder's likeliest pieces.
 _UNLISTED = -16.0
-
-T = TypeVar("T")
 
 
 class Draft(NamedTuple):
@@ -95,11 +90,3 @@ def shipped() -> Model:
     """Return the one copy of the shipped model, which every system and thread shares."""
     with _loading:
         return _load(SHIPPED)
-
-
-def side_by_side(work: Callable[[str], T], texts: Sequence[str]) -> list[T]:
-    """Give each text a thread. ONNX Runtime releases the interpreter while it computes."""
-    if len(texts) < 2:
-        return list(map(work, texts))
-    with ThreadPoolExecutor(WORKERS) as pool:
-        return list(pool.map(work, texts))

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from onmt_sarcasm.engines.embedded.model import Model, side_by_side
+from onmt_sarcasm.engines.embedded.model import Model
 from onmt_sarcasm.engines.embedded.vocabulary import DEVICES, LITERAL
+from onmt_sarcasm.engines.threads import side_by_side
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.rewriter.checks import passes

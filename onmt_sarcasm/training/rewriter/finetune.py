@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import torch
 
-from onmt_sarcasm.engines.embedded.model import LONGEST_SOURCE
+from onmt_sarcasm.engines.embedded.model import LONGEST_SOURCE, SHIPPED
 from onmt_sarcasm.engines.embedded.vocabulary import DEVICES, LITERAL
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.files import atomic_folder
@@ -60,8 +60,10 @@ def _perplexity(tuner: Tuner, examples: Examples, rewrites: Sequence[Rewrite]) -
     return math.exp(-fmean(max(tuner.likelihoods(own)) for own in every_device))
 
 
-def finetune(pairs: Sequence[tuple[str, str]], start: Path, folder: Path, epochs: int | None, seed: int) -> Report:
-    model, vocabulary, manifest = load_model(start, _DROPOUT, dither=True)
+def finetune(
+    pairs: Sequence[tuple[str, str]], start: Path | None, folder: Path, epochs: int | None, seed: int
+) -> Report:
+    model, vocabulary, manifest = load_model(start or SHIPPED, _DROPOUT, dither=True)
     tuner, examples, rng = Tuner(model, vocabulary), Examples(vocabulary), Random(seed)
     torch.manual_seed(rng.getrandbits(32))
     rewrites = list(examples.sound(((one, DEVICES[0], other, None) for one, other in pairs), checked=False))
