@@ -107,6 +107,12 @@ def test_the_second_judges_give_peoples_references_the_readers_share():
     assert sendable == pytest.approx(fmean(row.share(SENDABLE) for row in rows), abs=0.1)
 
 
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the judges underrate free paraphrase: docs/results.md")
+def test_the_second_judges_find_the_benchmarks_references_sendable():
+    test = benchmark().first(40)
+    assert score(test.sources, test.first_references)["sendable"] > 0.4
+
+
 def test_the_second_judges_put_peoples_references_far_above_every_control():
     test = benchmark().first(40)
     rows = [row for row in fixed_rows(test) if row.kind != "published"]
