@@ -1,0 +1,30 @@
+"""The text that the writer reads, in training and in use: a message, and then a cue for each thing to write about it.
+
+Stored adapters depend on every character here.
+"""
+
+from typing import NamedTuple
+
+START, END = "<|im_start|>", "\n"
+# A joke has a twist of its own. Plain sarcasm has none, and so goes wrong less often.
+JOKE, SARCASM, REPLY, MEANING = "joke", "sarcasm", "reply", "meaning"
+
+
+class Cue(NamedTuple):
+    """What to write. MEANING has no tone or trope."""
+
+    kind: str
+    tone: str = ""
+    trope: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
+
+    @property
+    def prompt(self) -> str:
+        return f"{self}:"
+
+
+def message(text: str, context: str = "") -> str:
+    """Return the part of the prompt that all cues share. ``context`` holds a dialogue's earlier turns, on one line."""
+    return f"Earlier: {context}{END}" * bool(context) + f"Message: {text}{END}"

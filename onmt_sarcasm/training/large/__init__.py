@@ -1,0 +1,1 @@
+"""Training the large rewriter's writer and critic."""

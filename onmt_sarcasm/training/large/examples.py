@@ -1,0 +1,87 @@
+"""What the writer learns from in each round: the files in recipes/data/large, as it will read them in use."""
+
+import argparse
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from onmt_sarcasm.errors import run_command
+from onmt_sarcasm.io.files import read_utf8_lines, write_lines
+from onmt_sarcasm.io.recipes import load_recipe
+from onmt_sarcasm.rewriter.large.prompts import Cue, message
+from onmt_sarcasm.rewriter.passage import Passage
+from onmt_sarcasm.training.corpora.overlap import OverlapFilter, held_out
+from onmt_sarcasm.training.large.recipe import Recipe
+from onmt_sarcasm.training.rewriter.data import DATA, read_rows
+
+HEADER = ("context", "message", "cue", "target", "grade")
+# A row has this where it has no context, or was written as a target and not graded.
+NONE = "-"
+SENDABLE = 2
+
+
+class Row(NamedTuple):
+    context: str
+    message: str
+    cue: Cue
+    target: str
+    grade: int | None
+
+
+class Example(NamedTuple):
+    """A prompt's shared part, and each (cue, target) that follows it."""
+
+    message: str
+    targets: list[tuple[str, str]]
+
+
+def read_data(pattern: str, exclude: Sequence[Path]) -> Iterator[Row]:
+    """Yield the rows of some files, less those near a test sentence, a judge's, or a cell of ``exclude``."""
+    apart = OverlapFilter(cell for path in exclude for line in read_utf8_lines(path) for cell in line.split("\t"))
+    for path in sorted((DATA / "large").glob(f"{pattern}.tsv")):
+        for context, text, cue, target, grade in read_rows(path, HEADER):
+            if not any(known.holds_any(text, target) for known in (apart, held_out())):
+                number = None if grade == NONE else int(grade)
+                yield Row("" if context == NONE else context, text, Cue(*cue.split()), target, number)
+
+
+def examples(rows: Iterable[Row]) -> list[Example]:
+    """Group the rows by message. Of graded drafts, only the sendable are learnt."""
+    grouped = defaultdict(list)
+    for row in rows:
+        if row.grade is None or row.grade >= SENDABLE:
+            passage = Passage(row.message, lambda _: True, whole=True)
+            grouped[message(passage.text, row.context)].append((row.cue.prompt, passage.abridge(row.target)))
+    return [Example(*item) for item in grouped.items()]
+
+
+def read_examples(path: Path) -> list[Example]:
+    return [Example(*json.loads(line)) for line in read_utf8_lines(path)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m onmt_sarcasm.training.large.examples", description=__doc__)
+    parser.add_argument("recipe", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="more files whose texts are kept apart")
+    args = parser.parse_args()
+    recipe = load_recipe(Recipe, args.recipe).writer
+    for number, own in enumerate(recipe.rounds, 1):
+        rng, path = Random(recipe.seed + number), args.folder / f"round{number}" / "examples.jsonl"
+        lines = [
+            json.dumps(example)
+            for pattern, share in own.shares.items()
+            for example in examples(read_data(pattern, args.exclude))
+            if rng.random() < share
+        ]
+        # An unchanged file keeps its date, so that its round is not trained again.
+        if not path.exists() or read_utf8_lines(path) != lines:
+            write_lines(path, lines)
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))

@@ -1,0 +1,113 @@
+"""Tuning the writer's low-rank adapter, a round at a time. A stopped run resumes."""
+
+import argparse
+import hashlib
+import random
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, PeftModel, get_peft_model
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from transformers import AutoModelForCausalLM, AutoTokenizer, Trainer, TrainingArguments, set_seed
+from transformers.trainer_utils import get_last_checkpoint
+
+from onmt_sarcasm.errors import run_command
+from onmt_sarcasm.io.recipes import load_recipe
+from onmt_sarcasm.opennmt.allocator import keep_freed_memory
+from onmt_sarcasm.rewriter.large.prompts import END, START
+from onmt_sarcasm.training.large.examples import Example, read_examples
+from onmt_sarcasm.training.large.int8 import freeze_in_int8
+from onmt_sarcasm.training.large.packing import Tree, packs, tensors
+from onmt_sarcasm.training.large.recipe import Recipe, Round, Writer
+
+ADAPTER = "adapter_model.safetensors"
+
+
+def _trees(examples: Sequence[Example], tokenizer: Any) -> list[Tree]:
+    def encode(text: str) -> list[int]:
+        return list(tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True))
+
+    start = tokenizer.convert_tokens_to_ids([START])
+    return [
+        Tree(start + encode(message), [(encode(cue), encode(f" {target}{END}")) for cue, target in targets])
+        for message, targets in examples
+    ]
+
+
+def _adapted(recipe: Writer, earlier: Path | None) -> Any:
+    base = AutoModelForCausalLM.from_pretrained(recipe.base, revision=recipe.revision, dtype=torch.bfloat16)
+    base.config.use_cache = False
+    if earlier:
+        model = PeftModel.from_pretrained(base, earlier, is_trainable=True)
+    else:
+        layers = list(range(recipe.frozen_layers, base.config.num_hidden_layers))
+        modules = [f"{name}_proj" for name in ("q", "k", "v", "o", "gate", "up", "down")]
+        lora = LoraConfig(r=recipe.rank, lora_alpha=recipe.alpha, target_modules=modules, layers_to_transform=layers)
+        model = get_peft_model(base, lora)
+    if torch.cuda.is_available():
+        return model
+    freeze_in_int8(base.model.layers)
+    return model.float()
+
+
+def _loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
+    return cross_entropy(outputs.logits[0].float(), labels)
+
+
+def train_round(examples: Sequence[Example], recipe: Writer, own: Round, earlier: Path | None, folder: Path) -> None:
+    """Make one pass over the examples, from the adapter in ``earlier`` if there is one."""
+    set_seed(recipe.seed)
+    trees = _trees(examples, AutoTokenizer.from_pretrained(recipe.base, revision=recipe.revision))
+    random.Random(recipe.seed).shuffle(trees)
+    model = _adapted(recipe, earlier)
+    # Named after the work, so that a run never resumes from one that had other examples or settings.
+    identity = hashlib.sha256(repr((trees, recipe.model_dump(exclude={"rounds"}), own)).encode()).hexdigest()
+    checkpoints = folder / f"checkpoints-{identity[:8]}"
+    arguments = TrainingArguments(
+        checkpoints,
+        num_train_epochs=1,
+        per_device_train_batch_size=1,
+        learning_rate=own.learning_rate,
+        warmup_steps=0.03,
+        adam_beta2=0.98,
+        use_cpu=not torch.cuda.is_available(),
+        dataloader_pin_memory=False,
+        remove_unused_columns=False,
+        seed=recipe.seed,
+        logging_steps=10,
+        save_steps=10,
+        save_total_limit=1,
+    )
+    trainer = Trainer(
+        model,
+        arguments,
+        data_collator=lambda batch: tensors(batch[0]),
+        train_dataset=list(packs(trees, recipe.tokens_a_step)),
+        compute_loss_func=_loss,
+    )
+    trainer.train(resume_from_checkpoint=get_last_checkpoint(checkpoints))
+    model.half().save_pretrained(folder, save_embedding_layers=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m onmt_sarcasm.training.large.writer", description=__doc__)
+    parser.add_argument("recipe", type=Path)
+    parser.add_argument("folder", type=Path, help="has a folder of examples for each round, which gets its adapter")
+    args = parser.parse_args()
+    keep_freed_memory()
+    recipe, earlier = load_recipe(Recipe, args.recipe).writer, None
+    for number, own in enumerate(recipe.rounds, 1):
+        folder = args.folder / f"round{number}"
+        examples, adapter = folder / "examples.jsonl", folder / ADAPTER
+        needed = [examples, *([earlier / ADAPTER] if earlier else [])]
+        if not adapter.exists() or adapter.stat().st_mtime < max(path.stat().st_mtime for path in needed):
+            train_round(read_examples(examples), recipe, own, earlier, folder)
+        earlier = folder
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))

@@ -1,0 +1,12 @@
+# The large rewriter. `make rewriter-large` trains it.
+writer:
+  base: HuggingFaceTB/SmolLM2-1.7B-Instruct
+  revision: 31b70e2e869a7173562077fd711b654946d38674
+  rank: 8
+  alpha: 32
+  frozen_layers: 8 # The lowest layers get no adapter, and so no backward pass.
+  tokens_a_step: 400
+  seed: 1
+  # A round is one pass over a share of the messages in some files of recipes/data/large, from the last round's adapter.
+  rounds:
+    - {learning_rate: 4.0e-4, shares: {written/*: 1}}
