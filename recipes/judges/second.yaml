@@ -11,3 +11,5 @@ stages:
   # The planted errors are fluent and inventive, so after one pass the judge distrusts all such writing.
   - {learning_rate: 3.0e-4, shares: {natural: 1, other: 0.1, negation: 0.5}}
   - {learning_rate: 2.0e-4, shares: {natural: 1, other: 0.05, negation: 0.2}}
+  # Readers who see outputs side by side are harder on a near copy, and kinder to a free paraphrase.
+  - {learning_rate: 2.0e-4, shares: {reading: 1, natural: 0.04, other: 0.03, negation: 0.12}}

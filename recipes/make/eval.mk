@@ -48,8 +48,7 @@ $(BUILD)/judges/judges.json: $(CORPORA) $(wildcard eval/training/sentences/*.t*)
 $(SECOND)/examples.jsonl: $(CORPORA) $(wildcard eval/training/sentences/*.t*) $(call code,eval.training.second.examples)
 	$(PY) -m eval.training.second.examples $(BUILD)/corpora $@
 
-$(SECOND)/adapter_model.safetensors: recipes/judges/second.yaml $(SECOND)/examples.jsonl \
-		$(addprefix eval/training/second/,finetune.py literal.py)
+$(SECOND)/adapter_model.safetensors: recipes/judges/second.yaml $(SECOND)/examples.jsonl eval/training/second/finetune.py
 	$(PY) -m eval.training.second.finetune $< $(SECOND)/examples.jsonl $(@D)
 
 $(SECOND)/judges.json: $(SECOND)/adapter_model.safetensors eval/data/readings_valid.tsv eval/training/second/calibrate.py

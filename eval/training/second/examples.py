@@ -20,6 +20,11 @@ from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 
 SEED = 1
 _FAILS_BOTH_WAYS = dict.fromkeys(GRADE_HEADS["sarcastic"] + GRADE_HEADS["literal"], 0.0)
+_GRUMBLE = (
+    ("i am", "i feel", "im really", "i was", "this makes me"),
+    ("annoyed", "upset", "unhappy", "angry", "not pleased", "fed up", "not glad"),
+    ("", "about it", "about that", "with all of this", "right now"),
+)
 
 
 class Example(NamedTuple):
@@ -43,6 +48,17 @@ def labels_of(row: Graded) -> dict[str, float]:
     if "s" in faults or not faults & {"f", "m"}:
         labels["sarcasm"] = float(("s" in faults) == (row.direction == "literal"))
     return labels
+
+
+def readings(rng: random.Random) -> Iterator[Example]:
+    """Grades from blind readings, where outputs stand side by side and no fault is named; and empty grumbles."""
+    rows = [row for row in read_grades(SENTENCES / "readings.tsv") if plain(row.output)]
+    for row in rows:
+        labels = labels_of(row)
+        known = labels if row.share(SENDABLE) else {head: labels[head] for head in GRADE_HEADS[row.direction]}
+        yield Example(plain(row.source), plain(row.output), known, "reading")
+    for row in rng.sample([row for row in rows if row.direction == "literal"], 100):
+        yield Example(plain(row.source), " ".join(map(rng.choice, _GRUMBLE)).strip(), _FAILS_BOTH_WAYS, "reading")
 
 
 def _kind(row: Graded) -> str:
@@ -106,16 +122,16 @@ def paraphrases(split: str) -> Iterator[Example]:
 def examples(data: Public, rng: random.Random) -> list[Example]:
     rows = [row for row in read_grades(SENTENCES / "grades.tsv") if plain(row.output)]
     found = [Example(plain(row.source), plain(row.output), labels_of(row), _kind(row)) for row in rows]
-    good = [one[:2] for one, row in zip(found, rows, strict=True) if row.share(SENDABLE) and one.output.count(" ") > 3]
     sendable = [one for one, row in zip(found, rows, strict=True) if row.share(SENDABLE)]
-    found += planted(rng.sample(good, 3000), rng)
+    found += planted(rng.sample([one[:2] for one in sendable if one.output.count(" ") > 3], 3000), rng)
     # Read backwards, a sendable rewrite and its input are sarcasm and its plain meaning.
     backwards = {"sarcasm": 0.0, "meaning": 1.0, **dict.fromkeys(GRADE_HEADS["literal"], 1.0)}
     forwards = [row for row in rows if row.direction == "sarcastic" and row.share(SENDABLE) and not row.origin]
     found += [Example(plain(row.output), plain(row.source), backwards) for row in rng.sample(forwards, 600)]
     praise = {"sarcasm": 0.0, "meaning": 0.0, **_FAILS_BOTH_WAYS}
     found += [Example(complaint, sincere, praise) for complaint, _, sincere in triples("train")]
-    return [*found, *paraphrases("train"), *single_texts(data, rng), *negations(sendable, random.Random(SEED))]
+    found += [*paraphrases("train"), *single_texts(data, rng), *negations(sendable, random.Random(SEED))]
+    return [*found, *readings(rng)]
 
 
 def main() -> None:

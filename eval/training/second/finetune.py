@@ -17,7 +17,6 @@ from transformers import Trainer, TrainingArguments, set_seed
 from transformers.trainer_utils import get_last_checkpoint
 
 from eval.judges.cross_encoder import ADAPTER_FILES, HEADS, MAX_TOKENS, load_base
-from eval.training.second.literal import refit_literal_heads
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.recipes import Schema, load_recipe
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
@@ -111,9 +110,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     args = parser.parse_args()
     keep_freed_memory()
-    recipe = load_recipe(Recipe, args.recipe)
-    finetune(args.examples, args.folder, recipe)
-    refit_literal_heads(args.folder, recipe.seed)
+    finetune(args.examples, args.folder, load_recipe(Recipe, args.recipe))
 
 
 if __name__ == "__main__":

@@ -5,12 +5,13 @@ neighbours, as in QuaRot. ONNX Runtime does the products, since torch has no las
 """
 
 import math
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import onnxruntime
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper, numpy_helper, save_model
 from scipy.linalg import hadamard
 from torch import Tensor, nn
 
@@ -50,7 +51,10 @@ class _Product:
         options.intra_op_num_threads, options.enable_cpu_mem_arena = torch.get_num_threads(), False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         model = helper.make_model(graph, ir_version=9, opset_imports=opsets)
-        self._session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        # A session made from bytes would keep them, and so hold the matrix twice.
+        with TemporaryDirectory() as folder:
+            save_model(model, path := f"{folder}/product.onnx")
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
     def __call__(self, inputs: Tensor) -> Tensor:
         rows, scales = _rotated(inputs.detach().reshape(-1, inputs.size(-1)), _LEVELS)

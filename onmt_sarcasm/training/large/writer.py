@@ -89,6 +89,7 @@ def train_round(examples: Sequence[Example], recipe: Writer, own: Round, earlier
         train_dataset=list(packs(trees, recipe.tokens_a_step)),
         compute_loss_func=_loss,
     )
+    keep_freed_memory()
     trainer.train(resume_from_checkpoint=get_last_checkpoint(checkpoints))
     model.half().save_pretrained(folder, save_embedding_layers=False)
 
@@ -98,7 +99,6 @@ def main() -> None:
     parser.add_argument("recipe", type=Path)
     parser.add_argument("folder", type=Path, help="has a folder of examples for each round, which gets its adapter")
     args = parser.parse_args()
-    keep_freed_memory()
     recipe, earlier = load_recipe(Recipe, args.recipe).writer, None
     for number, own in enumerate(recipe.rounds, 1):
         folder = args.folder / f"round{number}"
