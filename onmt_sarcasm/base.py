@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from onmt_sarcasm.declining.grave import grave_subject, refusal
 from onmt_sarcasm.declining.language import NOT_ENGLISH, is_english
@@ -14,6 +15,14 @@ from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.text.normalise import tidy
 
 MAX_CHARACTERS = 10_000
+TONES = ("gentle", "biting")
+
+
+class Style(NamedTuple):
+    """What a caller has asked of the sarcasm."""
+
+    tropes: tuple[str, ...] = ()
+    tone: str | None = None
 
 
 class System(ABC):
@@ -22,19 +31,26 @@ class System(ABC):
     name: str
     decline = True
     english_only = False
+    # How many texts the commands give it at once. Their results are written together.
+    batch_size = 64
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         self.model = model
         self.decline = decline
 
-    def generate(self, texts: Iterable[str], seed: int = 0, n: int = 1, *, tropes: Sequence[str] = ()) -> list[Result]:
-        """Make each literal text sarcastic, by one of the ``tropes`` if any are named.
+    def generate(
+        self, texts: Iterable[str], seed: int = 0, n: int = 1, *, tropes: Sequence[str] = (), tone: str | None = None
+    ) -> list[Result]:
+        """Make each literal text sarcastic, by one of the ``tropes`` if any are named, and in that ``tone``.
 
         A text's result does not depend on the rest of the batch.
         """
         if isinstance(tropes, str):
             raise TypeError("tropes is one string. Pass a list of names, such as [trope].")
-        return self._run(self._rewrite_by(tropes) if tropes else self.rewrite, texts, seed, n, mocking=True)
+        if tone not in (None, *TONES):
+            raise SarcasmError(f"there is no tone '{tone}'. Choose from: {', '.join(TONES)}.")
+        style = Style(tuple(tropes), tone)
+        return self._run(self._rewrite_in(style) if any(style) else self.rewrite, texts, seed, n, mocking=True)
 
     def interpret(self, texts: Iterable[str], seed: int = 0, n: int = 1) -> list[Result]:
         """Say what each sarcastic text means, if this system can."""
@@ -52,7 +68,9 @@ class System(ABC):
         """As ``rewrite``, from sarcastic to literal. Optional."""
         raise SarcasmError(f"'{self.name}' only makes text sarcastic. Choose the system 'rewriter' to interpret.")
 
-    def _rewrite_by(self, tropes: Sequence[str]) -> Callable[[Sequence[str], int, int], list[Result]]:
+    def _rewrite_in(self, style: Style) -> Callable[[Sequence[str], int, int], list[Result]]:
+        if style.tone:
+            raise SarcasmError(f"'{self.name}' has one tone. Drop --tone, or choose the system 'rewriter_large'.")
         raise SarcasmError(f"'{self.name}' cannot choose its trope. Drop --trope, or choose the system 'rewriter'.")
 
     def _classify(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:

@@ -14,10 +14,14 @@ DEFAULT = "rewriter"
 ENTRY_POINTS = "onmt_sarcasm.systems"
 SETUP_CURE = "Run `make setup` in a checkout of onmt-sarcasm, then use the commands in its .venv/bin."
 DIALOGUE_CURE = 'Run `pip install ".[dialogue]"` or `make setup` in a checkout of onmt-sarcasm.'
-# These download 3.4 GB and take seconds a sentence, so nothing runs them unless they are named.
-ON_REQUEST = ("zero_shot", "few_shot", "two_hop", "two_hop_few_shot")
+LARGE_CURE = 'Run `pip install ".[large]"` or `make setup` in a checkout of onmt-sarcasm.'
+CHAT = ("zero_shot", "few_shot", "two_hop", "two_hop_few_shot")
+# These download gigabytes and take seconds a sentence, so nothing runs them unless they are named.
+ON_REQUEST = ("rewriter_large", *CHAT)
 # These come with no weights: `make NAME` trains each.
 UNSHIPPED = ("unmt", "monoses", "cross_alignment")
+_ENGINE = ("ctranslate2", "filelock", "huggingface_hub", "ml_dtypes", "platformdirs", "safetensors", "tokenizers")
+LOCAL_CHAT = ("torch", "transformers", *_ENGINE)
 _PLUGIN = ("torch", "onmt", "safetensors")
 
 
@@ -39,12 +43,18 @@ def _paper(name: str, summary: str) -> Entry:
 
 
 def _chat(name: str, summary: str) -> Entry:
-    target, needs = f"onmt_sarcasm.dialogue.systems:{name}", ("torch", "transformers")
-    return Entry(target, f"{summary} (slow; downloads 3.4 GB)", needs, DIALOGUE_CURE)
+    target = f"onmt_sarcasm.dialogue.systems:{name}"
+    return Entry(target, f"{summary} (slow; downloads 3.4 GB)", LOCAL_CHAT, DIALOGUE_CURE)
 
 
 _BUILT_IN = {
     "rewriter": Entry("onmt_sarcasm.rewriter.system:Rewriter", "a small fine-tuned T5, in both directions"),
+    "rewriter_large": Entry(
+        "onmt_sarcasm.rewriter.large.system:LargeRewriter",
+        "a 1.7B writer and a critic, in both directions (slow; downloads 3.8 GB)",
+        _ENGINE,
+        LARGE_CURE,
+    ),
     "all_normal": _paper("AllNormal", "Mishra et al.'s four stages, trained by likelihood"),
     "sg_normal": _paper("SgNormal", "their synthesizer alone, trained by likelihood"),
     "all_rl": _paper("AllRl", "their four stages, fine-tuned by policy gradient"),

@@ -27,7 +27,7 @@ def compare(recipe: Recipe) -> Grid:
     for name, plainly in (("ours", False), ("plain transformers", True)):
         start = time.perf_counter()
         backend = Local(settings.model, settings.context, plainly)
-        backend.model  # noqa: B018
+        backend.engine or backend.model  # noqa: B018
         loaded = time.perf_counter()
         outcomes = Methods(backend, prompts, settings).run(jobs)
         seconds.append((time.perf_counter() - loaded) / len(jobs))

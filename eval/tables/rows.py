@@ -83,10 +83,10 @@ def load_systems(
         hint = suggest(unknown[0], known)
         raise SarcasmError(f"there is no system '{unknown[0]}'.{hint} Choose from: {', '.join(known)}.")
     if names is None:
-        names = [name for name in known if chat is not None or name not in systems.ON_REQUEST]
+        names = [name for name in known if name not in systems.ON_REQUEST or (chat is not None and name in systems.CHAT)]
     loaded: dict[str, System | str] = {}
     for name in names:
-        if name in systems.ON_REQUEST:
+        if name in systems.CHAT:
             loaded[name] = systems.load(name, model=chat, decline=decline)
         elif name in systems.UNSHIPPED and model is None:
             loaded[name] = f"its weights are not shipped. Run `make {name}`, then pass --model build/cpu/model."

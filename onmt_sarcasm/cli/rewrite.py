@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from onmt_sarcasm import systems
+from onmt_sarcasm.base import TONES, System
 from onmt_sarcasm.cli import arguments
 from onmt_sarcasm.engines.embedded.vocabulary import DEVICES
 from onmt_sarcasm.errors import SarcasmError
@@ -19,7 +20,6 @@ from onmt_sarcasm.io.forms import named_form, open_document
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.io.writing import Fields, open_output, stream_status
 
-_BATCH = 64
 _REASONS_SHOWN = 5
 _FORMATS = {"text": Form.TEXT, "jsonl": Form.JSON_LINES}
 
@@ -27,7 +27,7 @@ Answer = tuple[Record, Result]
 
 
 def configure(command: argparse.ArgumentParser) -> None:
-    command.set_defaults(run=rewrite, trope=None)
+    command.set_defaults(run=rewrite, trope=None, tone=None)
     add = command.add_argument
     add("text", nargs="*", metavar="TEXT", help="each in quotes; with none, -i or standard input is read")
     add("-i", "--input", type=arguments.file, metavar="FILE", help="text, one input a line, or a table with --column")
@@ -47,6 +47,7 @@ def configure(command: argparse.ArgumentParser) -> None:
 def configure_generate(command: argparse.ArgumentParser) -> None:
     configure(command)
     command.add_argument("--trope", type=arguments.names, metavar="NAME[,NAME]", help=f"of {', '.join(DEVICES)}")
+    command.add_argument("--tone", type=str.lower, choices=TONES, help="for rewriter_large (default: whichever is best)")
 
 
 def rewrite(args: argparse.Namespace) -> int:
@@ -58,7 +59,8 @@ def rewrite(args: argparse.Namespace) -> int:
             system = systems.load(args.system, model=args.model, decline=not args.no_decline)
             run = partial(getattr(system, args.command), seed=args.seed, n=args.n)
             run = partial(run, tropes=args.trope) if args.trope else run
-            answers: Iterable[Answer] = _answers(document, run, system.name, output)
+            run = partial(run, tone=args.tone) if args.tone else run
+            answers: Iterable[Answer] = _answers(document, run, system, output)
             traced = args.trace and form is Form.TEXT
             bar = sys.stderr.isatty() and not (output.isatty() or traced)
             report = _Report(document.unit, reasons=args.format != "jsonl", trace=traced, hold=bar)
@@ -101,22 +103,22 @@ def _check_name(path: Path | None, form: Form) -> None:
 
 
 def _answers(
-    document: Document[Any], run: Callable[[list[str]], list[Result]], system: str, output: IO[bytes]
+    document: Document[Any], run: Callable[[list[str]], list[Result]], system: System, output: IO[bytes]
 ) -> Iterator[Answer]:
-    for batch in _batches(document):
+    for batch in _batches(document, system.batch_size):
         results = iter(run([record.text for record in batch if not record.problem]))
         for record in batch:
-            refusal = record.problem and Result(record.text, "", system, "failed", record.problem)
+            refusal = record.problem and Result(record.text, "", system.name, "failed", record.problem)
             yield record, refusal or next(results)
         output.flush()
 
 
-def _batches(document: Document[Any]) -> Iterator[list[Record]]:
+def _batches(document: Document[Any], size: int) -> Iterator[list[Record]]:
     """Group the records that have arrived: whoever sends one line and waits gets its answer."""
     batch = []
     for record in document.records():
         batch.append(record)
-        if len(batch) == _BATCH or not document.ready():
+        if len(batch) == size or not document.ready():
             yield batch
             batch = []
     if batch:

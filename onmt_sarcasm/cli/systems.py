@@ -14,6 +14,7 @@ def run(_: argparse.Namespace) -> None:
     width = max(map(len, entries))
     for name, entry in entries.items():
         default = " (default)" if name == systems.DEFAULT else ""
-        need = "the dialogue extra, or" if name in systems.ON_REQUEST else "a checkout and"
+        extra = "dialogue" if name in systems.CHAT else "large"
+        need = f"the {extra} extra, or" if name in systems.ON_REQUEST else "a checkout and"
         state = f" [needs {need} `make setup`]" if entry.missing() else ""
         print(f"{name:<{width}}  {entry.summary}{default}{state}")

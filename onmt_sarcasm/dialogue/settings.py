@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.systems import DIALOGUE_CURE
+from onmt_sarcasm.systems import DIALOGUE_CURE, LOCAL_CHAT
 
 if TYPE_CHECKING:
     from onmt_sarcasm.engines.chat import Backend
@@ -41,7 +41,7 @@ class Settings:
                 raise SarcasmError(f"{name} is {getattr(self, name)}. Choose a number above 0.")
 
     def backend(self) -> "Backend":
-        needs = ("torch", "transformers") if self.base_url is None else ("openai",)
+        needs = LOCAL_CHAT if self.base_url is None else ("openai",)
         if missing := [module for module in needs if find_spec(module) is None]:
             raise SarcasmError(f"this chat model needs {' and '.join(missing)}. {DIALOGUE_CURE}")
         if self.base_url is None:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from onmt_sarcasm.base import System
+from onmt_sarcasm.base import Style, System
 from onmt_sarcasm.engines.embedded.model import Draft, Model, shipped
 from onmt_sarcasm.engines.embedded.vocabulary import COMPLAINT, DEVICES, LITERAL, SARCASM
 from onmt_sarcasm.engines.threads import side_by_side
@@ -23,7 +23,7 @@ KEPT = "kept"
 _BIASES = {COMPLAINT: 3.5, SARCASM: 1.1}
 _LIKELY = 0.5
 # A longer passage has too few spaces to be prose, and would take the model minutes.
-_MOST_CHARACTERS = 600
+MOST_CHARACTERS = 600
 # How writers say outright that they are being sarcastic.
 _MARKER = re.compile(
     r"(?:^| )(?:(?:#(?:not|sarcasm|sarcastic|irony|ironic)|\(not\))(?=[.,!]?(?!\S))|/s(?=[.!]|$| (?-i:[^a-z/`-])))",
@@ -34,13 +34,23 @@ _NO_COMPLAINT = "it seems to hold no complaint to mock (--no-decline overrides t
 _SINCERE = "it seems sincere, so it already says what it means (--no-decline overrides this)"
 
 
-def _typed(passage: Passage, draft: Draft) -> str:
-    return passage.restore(draft.text if draft.tag == WRAP else passage.as_sentence(draft.text))
+def as_typed(passage: Passage, drafts: Sequence[Draft]) -> list[Draft]:
+    """Return the drafts as the writer would send them."""
+    return [
+        draft._replace(text=passage.restore(draft.text if draft.tag == WRAP else passage.as_sentence(draft.text)))
+        for draft in drafts
+    ]
+
+
+def fresh_tropes(style: Style, used: set[str]) -> list[str]:
+    allowed = [trope for trope in DEVICES if trope in (style.tropes or DEVICES)]
+    return [trope for trope in allowed if trope not in used] or allowed
 
 
 class Rewriter(System):
     name = "rewriter"
     english_only = True
+    _has_tones = False
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)
@@ -50,17 +60,19 @@ class Rewriter(System):
         self._classifies = self._writer.manifest.get("classifies", False)
 
     def rewrite(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
-        return side_by_side(partial(self._mock, (), seed=seed, n=n), texts)
+        return side_by_side(partial(self._mock, Style(), seed=seed, n=n), texts)
 
     def rewrite_literally(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         return side_by_side(partial(self._interpret, seed=seed, n=n), texts)
 
-    def _rewrite_by(self, tropes: Sequence[str]) -> Callable[[Sequence[str], int, int], list[Result]]:
-        for trope in tropes:
+    def _rewrite_in(self, style: Style) -> Callable[[Sequence[str], int, int], list[Result]]:
+        if style.tone and not self._has_tones:
+            return super()._rewrite_in(style)
+        for trope in style.tropes:
             if trope not in DEVICES:
                 hint = suggest(trope, DEVICES)
                 raise SarcasmError(f"there is no trope '{trope}'.{hint} Choose from: {', '.join(DEVICES)}.")
-        return lambda texts, seed, n: side_by_side(partial(self._mock, tropes, seed=seed, n=n), texts)
+        return lambda texts, seed, n: side_by_side(partial(self._mock, style, seed=seed, n=n), texts)
 
     def _classify(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         def result(text: str) -> Result:
@@ -87,32 +99,35 @@ class Rewriter(System):
         bar = min(_LIKELY, max(chances.values())) if insist else _LIKELY
         return [passage for passage in worded if chances[passage] >= bar]
 
-    def _mock(self, tropes: Sequence[str], text: str, seed: int, n: int) -> Result:
+    def _mock(self, style: Style, text: str, seed: int, n: int) -> Result:
         passages = self._passages(text)
         chosen = self._chosen(passages, COMPLAINT, insist=not self.decline)
         drafts: dict[Passage, list[Draft]] = {}
         for passage in chosen:
             # A string seeds Python's generator through SHA-512, the same on every machine.
             rng = Random(f"{seed} {len(drafts)} {passage.original}")
-            allowed, used = [tag for tag in DEVICES if tag in (tropes or DEVICES)], {d[0].tag for d in drafts.values()}
-            tags = [tag for tag in allowed if tag not in used] or allowed
-            plain, found = wraps(passage, rng), []
-            if len(passage.source) <= _MOST_CHARACTERS:
-                found = Contest(self._writer, passage, tags, rng).run(n, None if tropes or WRAP in used else plain[0])
-            drafts[passage] = found or plain
+            drafts[passage] = self._sarcastic(passage, style, {own[0].tag for own in drafts.values()}, rng, n)
         return self._result(text, passages, drafts, n, _NO_COMPLAINT)
+
+    def _sarcastic(self, passage: Passage, style: Style, used: set[str], rng: Random, n: int) -> list[Draft]:
+        """Return a passage's rewrites, best first. Earlier passages have ``used`` some tags."""
+        plain, found = wraps(passage, rng), []
+        if len(passage.source) <= MOST_CHARACTERS:
+            contest = Contest(self._writer, passage, fresh_tropes(style, used), rng)
+            found = contest.run(n, None if style.tropes or WRAP in used else plain[0])
+        return as_typed(passage, found or plain)
 
     def _interpret(self, text: str, seed: int, n: int) -> Result:
         unmarked = tidy(_MARKER.sub("", text.replace("🙃", " #not ")))
         passages = self._passages(unmarked)
-        drafts = {}
-        for passage in self._chosen(passages, SARCASM, insist=unmarked != text or not self.decline):
-            contest = Contest(self._writer, passage, [LITERAL], Random(f"{seed} {passage.source}"))
-            found = contest.run(n) if len(passage.source) <= _MOST_CHARACTERS else []
-            drafts[passage] = found or [
-                Draft(f"I mean the opposite of this: {passage.abridge(passage.original)}", WRAP)
-            ]
+        chosen = self._chosen(passages, SARCASM, insist=unmarked != text or not self.decline)
+        drafts = {passage: self._literal(passage, Random(f"{seed} {passage.source}"), n) for passage in chosen}
         return self._result(text, passages, drafts, n, _SINCERE)
+
+    def _literal(self, passage: Passage, rng: Random, n: int) -> list[Draft]:
+        found = Contest(self._writer, passage, [LITERAL], rng).run(n) if len(passage.source) <= MOST_CHARACTERS else []
+        opposite = Draft(f"I mean the opposite of this: {passage.abridge(passage.original)}", WRAP)
+        return as_typed(passage, found or [opposite])
 
     def _result(
         self, text: str, passages: Sequence[Passage], drafts: dict[Passage, list[Draft]], n: int, reason: str
@@ -121,7 +136,7 @@ class Rewriter(System):
         if not drafts:
             worded = any(normalise(passage.original) for passage in passages)
             return Result(text, "", self.name, "declined", reason if worded else _NO_WORDS)
-        choices = [[_typed(one, draft) for draft in drafts.get(one, [])] or [one.original] for one in passages]
+        choices = [[draft.text for draft in drafts.get(one, [])] or [one.original] for one in passages]
         best, *others = join_choices(choices, n)
         trace = {
             "model_input": " ".join(passage.text for passage in passages),

@@ -10,3 +10,13 @@ writer:
   # A round is one pass over a share of the messages in some files of recipes/data/large, from the last round's adapter.
   rounds:
     - {learning_rate: 4.0e-4, shares: {written/*: 1}}
+critic:
+  base: cross-encoder/nli-MiniLM2-L6-H768
+  revision: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
+  rank: 16
+  batch_size: 16
+  learning_rate: 6.0e-4
+  passes: 1
+  seed: 1
+  # The share of the messages in some files of recipes/data whose graded drafts it learns from.
+  shares: {large/graded/*: 1, later/grades: 0.2}

@@ -11,8 +11,6 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import Trainer, TrainingArguments, set_seed
 from transformers.trainer_utils import get_last_checkpoint
 
@@ -20,6 +18,7 @@ from eval.judges.cross_encoder import ADAPTER_FILES, HEADS, MAX_TOKENS, load_bas
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.recipes import Schema, load_recipe
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
+from onmt_sarcasm.training.large.critic import masked_loss
 
 
 class Stage(Schema):
@@ -33,12 +32,6 @@ class Recipe(Schema):
     batch_size: int
     seed: int
     stages: list[Stage]
-
-
-def masked_loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
-    """Sum each head's cross-entropy, and average over the batch. ``labels`` (batch, heads) is NaN where unknown."""
-    losses = binary_cross_entropy_with_logits(outputs.logits.float(), labels.nan_to_num(), reduction="none")
-    return (losses * ~labels.isnan()).sum(1).mean()
 
 
 def _adapted(base: Any, recipe: Recipe, earlier: Path | None) -> Any:

@@ -1,1 +1,1 @@
-"""Running a Hugging Face chat model in this process."""
+"""Language models on this machine: converted once and run by CTranslate2, or else run by transformers."""

@@ -1,10 +1,12 @@
 """A Hugging Face model, by name or folder. Its weights are loaded only when a call needs them."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
+from os.path import commonprefix
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -16,14 +18,21 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, Genera
 from transformers.utils import cached_file, logging
 
 from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply
-from onmt_sarcasm.engines.local import int8, packed, plain
-from onmt_sarcasm.engines.local.generation import Generation
+from onmt_sarcasm.engines.local import batched, llama, plain
+from onmt_sarcasm.engines.local.converted import converted
+from onmt_sarcasm.engines.local.language_model import LanguageModel
+from onmt_sarcasm.engines.local.replying import Replying
+from onmt_sarcasm.engines.local.weights import Weights
 from onmt_sarcasm.errors import SarcasmError
 
 _CURE = (
     "Give a chat model's folder, or its name on huggingface.co and connect once to download it. "
     "For a model on a server, add the base URL."
 )
+
+
+class _NoSafetensorsError(Exception):
+    """Transformers may find the weights in another form, and says why if it does not."""
 
 
 class Local(Backend):
@@ -36,10 +45,8 @@ class Local(Backend):
         if not self._tokenizer.chat_template:
             raise SarcasmError(f"{name} has no chat template. Choose a chat model: its name often ends in Instruct.")
         self.context = min(context, getattr(self._config.get_text_config(), "max_position_embeddings", context))
-        self._gpu = torch.cuda.is_available()
-        self._packed = not (plainly or self._gpu) and packed.supports(self._config)
-        self._int8 = self._packed and int8.available()
-        numbers = "as stored" if self._gpu else "int8" if self._int8 else "float32"
+        self._converts = not plainly and llama.supports(self._config.to_dict())
+        numbers = "int8" if self._converts else "as stored" if torch.cuda.is_available() else "float32"
         self.identity = {"model": name, "revision": self._revision(), "numbers": numbers, "context": self.context}
         marks = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]
         self._marks = re.compile("|".join(re.escape(mark) for mark in marks if len(mark) > 1) or "(?!)")
@@ -65,30 +72,58 @@ class Local(Backend):
         return tokens
 
     def complete(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
-        places, generations = [], []
+        places, replies = [], []
         for place, call in enumerate(calls):
             prompt = self.encode(call.messages)
             if len(prompt) >= self.context:
                 yield place, Reply("", "too_long")
                 continue
+            opening = self.encode([*call.messages[:-1], {**call.messages[-1], "content": ""}])
             limit = min(call.max_tokens, self.context - len(prompt))
             places.append(place)
-            generations.append(Generation(call, prompt, limit, self._tokenizer, self._ends))
-        if generations:
+            replies.append(
+                Replying(call, prompt, len(commonprefix([prompt, opening])), limit, self._tokenizer, self._ends)
+            )
+        if replies:
             with self._lock:
-                model = self.model
-            for finished in (packed if self._packed else plain).write(model, generations):
-                yield places[finished], generations[finished].reply
+                # CTranslate2 cannot be held to a form.
+                engine = None if any(call.form for call in calls) else self.engine
+                finishing = batched.write(engine, replies) if engine else plain.write(self.model, replies)
+            for finished in finishing:
+                yield places[finished], replies[finished].reply
+
+    @cached_property
+    def engine(self) -> LanguageModel | None:
+        """The model in CTranslate2, if it is of a kind that we convert and its weights are safetensors."""
+        identity = [str(Path(self._name).resolve()) if self._is_folder else self._name, self.identity["revision"]]
+        with suppress(_NoSafetensorsError):
+            return LanguageModel(converted(self._name, identity, self._convert)) if self._converts else None
+        return None
 
     @cached_property
     def model(self) -> Any:
-        options = {"attn_implementation": packed.ATTENTION} if self._packed else {}
-        dtype = "auto" if self._gpu or self._int8 else torch.float32
-        model = self._fetch(AutoModelForCausalLM, dtype=dtype, **options).eval()
-        if self._int8:
-            int8.quantise(model)
-            return model.float()
-        return model.to("cuda") if self._gpu else model
+        if torch.cuda.is_available():
+            return self._fetch(AutoModelForCausalLM, dtype="auto").eval().to("cuda")
+        return self._fetch(AutoModelForCausalLM, dtype=torch.float32).eval()
+
+    @property
+    def _is_folder(self) -> bool:
+        return Path(self._name).is_dir()
+
+    def _convert(self, folder: Path) -> None:
+        fetch = partial(cached_file, self._name, revision=None if self._is_folder else self.identity["revision"])
+        try:
+            paths = [fetch("model.safetensors")]
+        except OSError:
+            try:
+                shards = json.loads(Path(fetch("model.safetensors.index.json")).read_bytes())["weight_map"]
+                paths = [fetch(shard) for shard in set(shards.values())]
+            except OSError:
+                raise _NoSafetensorsError from None
+        with self._explained():
+            weights = Weights(Path(paths[0]).parent)
+        weights.config = self._config.to_dict()
+        llama.convert(weights, folder)
 
     @cached_property
     def _ends(self) -> set[int]:
@@ -119,7 +154,8 @@ class Local(Backend):
 
     def _revision(self) -> Any:
         """Return a hub model's commit, or what changes when a folder's files do."""
-        if (folder := Path(self._name)).is_dir():
-            files = sorted(file for file in folder.iterdir() if file.suffix in (".json", ".safetensors", ".bin"))
+        if self._is_folder:
+            kinds = (".json", ".safetensors", ".bin")
+            files = sorted(file for file in Path(self._name).iterdir() if file.suffix in kinds)
             return [[file.name, file.stat().st_size, file.stat().st_mtime_ns] for file in files]
         return Path(cached_file(self._name, "config.json", local_files_only=True)).parent.name

@@ -5,6 +5,8 @@ Stored adapters depend on every character here.
 
 from typing import NamedTuple
 
+from onmt_sarcasm.rewriter.passage import Passage
+
 START, END = "<|im_start|>", "\n"
 # A joke has a twist of its own. Plain sarcasm has none, and so goes wrong less often.
 JOKE, SARCASM, REPLY, MEANING = "joke", "sarcasm", "reply", "meaning"
@@ -23,6 +25,11 @@ class Cue(NamedTuple):
     @property
     def prompt(self) -> str:
         return f"{self}:"
+
+
+def as_read(text: str) -> Passage:
+    """The writer can spell any word, and has no pointers."""
+    return Passage(text, lambda _: True, whole=True)
 
 
 def message(text: str, context: str = "") -> str:

@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -12,8 +12,7 @@ from typing import NamedTuple
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.io.recipes import load_recipe
-from onmt_sarcasm.rewriter.large.prompts import Cue, message
-from onmt_sarcasm.rewriter.passage import Passage
+from onmt_sarcasm.rewriter.large.prompts import Cue, as_read, message
 from onmt_sarcasm.training.corpora.overlap import OverlapFilter, held_out
 from onmt_sarcasm.training.large.recipe import Recipe
 from onmt_sarcasm.training.rewriter.data import DATA, read_rows
@@ -39,14 +38,17 @@ class Example(NamedTuple):
     targets: list[tuple[str, str]]
 
 
-def read_data(pattern: str, exclude: Sequence[Path]) -> Iterator[Row]:
-    """Yield the rows of some files, less those near a test sentence, a judge's, or a cell of ``exclude``."""
-    apart = OverlapFilter(cell for path in exclude for line in read_utf8_lines(path) for cell in line.split("\t"))
+def read_data(pattern: str) -> Iterator[Row]:
     for path in sorted((DATA / "large").glob(f"{pattern}.tsv")):
         for context, text, cue, target, grade in read_rows(path, HEADER):
-            if not any(known.holds_any(text, target) for known in (apart, held_out())):
-                number = None if grade == NONE else int(grade)
-                yield Row("" if context == NONE else context, text, Cue(*cue.split()), target, number)
+            number = None if grade == NONE else int(grade)
+            yield Row("" if context == NONE else context, text, Cue(*cue.split()), target, number)
+
+
+def kept_apart(exclude: Sequence[Path]) -> Callable[[Row], bool]:
+    """Return the test that a row is near no test sentence, no judge's, and no cell of the files to ``exclude``."""
+    own = OverlapFilter(cell for path in exclude for line in read_utf8_lines(path) for cell in line.split("\t"))
+    return lambda row: not any(known.holds_any(row.message, row.target) for known in (own, held_out()))
 
 
 def examples(rows: Iterable[Row]) -> list[Example]:
@@ -54,7 +56,7 @@ def examples(rows: Iterable[Row]) -> list[Example]:
     grouped = defaultdict(list)
     for row in rows:
         if row.grade is None or row.grade >= SENDABLE:
-            passage = Passage(row.message, lambda _: True, whole=True)
+            passage = as_read(row.message)
             grouped[message(passage.text, row.context)].append((row.cue.prompt, passage.abridge(row.target)))
     return [Example(*item) for item in grouped.items()]
 
@@ -69,13 +71,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="more files whose texts are kept apart")
     args = parser.parse_args()
-    recipe = load_recipe(Recipe, args.recipe).writer
+    recipe, is_apart = load_recipe(Recipe, args.recipe).writer, kept_apart(args.exclude)
     for number, own in enumerate(recipe.rounds, 1):
         rng, path = Random(recipe.seed + number), args.folder / f"round{number}" / "examples.jsonl"
         lines = [
             json.dumps(example)
             for pattern, share in own.shares.items()
-            for example in examples(read_data(pattern, args.exclude))
+            for example in examples(filter(is_apart, read_data(pattern)))
             if rng.random() < share
         ]
         # An unchanged file keeps its date, so that its round is not trained again.

@@ -1,8 +1,8 @@
 """Tuning the writer's low-rank adapter, a round at a time. A stopped run resumes."""
 
 import argparse
-import hashlib
 import random
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,19 +12,20 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model
 from torch import Tensor
 from torch.nn.functional import cross_entropy
-from transformers import AutoModelForCausalLM, AutoTokenizer, Trainer, TrainingArguments, set_seed
-from transformers.trainer_utils import get_last_checkpoint
+from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
 
+from onmt_sarcasm.engines.local.hub import Pin
+from onmt_sarcasm.engines.local.weights import ADAPTER_FILES
 from onmt_sarcasm.errors import run_command
+from onmt_sarcasm.io.files import atomic_folder
 from onmt_sarcasm.io.recipes import load_recipe
-from onmt_sarcasm.opennmt.allocator import keep_freed_memory
+from onmt_sarcasm.rewriter.large.adapters import MANIFEST
 from onmt_sarcasm.rewriter.large.prompts import END, START
 from onmt_sarcasm.training.large.examples import Example, read_examples
 from onmt_sarcasm.training.large.int8 import freeze_in_int8
 from onmt_sarcasm.training.large.packing import Tree, packs, tensors
 from onmt_sarcasm.training.large.recipe import Recipe, Round, Writer
-
-ADAPTER = "adapter_model.safetensors"
+from onmt_sarcasm.training.large.tuning import tune
 
 
 def _trees(examples: Sequence[Example], tokenizer: Any) -> list[Tree]:
@@ -63,35 +64,15 @@ def train_round(examples: Sequence[Example], recipe: Writer, own: Round, earlier
     set_seed(recipe.seed)
     trees = _trees(examples, AutoTokenizer.from_pretrained(recipe.base, revision=recipe.revision))
     random.Random(recipe.seed).shuffle(trees)
-    model = _adapted(recipe, earlier)
-    # Named after the work, so that a run never resumes from one that had other examples or settings.
-    identity = hashlib.sha256(repr((trees, recipe.model_dump(exclude={"rounds"}), own)).encode()).hexdigest()
-    checkpoints = folder / f"checkpoints-{identity[:8]}"
-    arguments = TrainingArguments(
-        checkpoints,
-        num_train_epochs=1,
-        per_device_train_batch_size=1,
-        learning_rate=own.learning_rate,
-        warmup_steps=0.03,
-        adam_beta2=0.98,
-        use_cpu=not torch.cuda.is_available(),
-        dataloader_pin_memory=False,
-        remove_unused_columns=False,
-        seed=recipe.seed,
-        logging_steps=10,
-        save_steps=10,
-        save_total_limit=1,
-    )
-    trainer = Trainer(
-        model,
-        arguments,
-        data_collator=lambda batch: tensors(batch[0]),
-        train_dataset=list(packs(trees, recipe.tokens_a_step)),
-        compute_loss_func=_loss,
-    )
-    keep_freed_memory()
-    trainer.train(resume_from_checkpoint=get_last_checkpoint(checkpoints))
-    model.half().save_pretrained(folder, save_embedding_layers=False)
+    arguments = {
+        "learning_rate": own.learning_rate,
+        "num_train_epochs": 1,
+        "per_device_train_batch_size": 1,
+        "seed": recipe.seed,
+        "save_steps": 10,
+    }
+    dataset, base = list(packs(trees, recipe.tokens_a_step)), Pin.of(recipe.base, recipe.revision)
+    tune(_adapted(recipe, earlier), dataset, _loss, arguments, folder, base, data_collator=lambda batch: tensors(*batch))
 
 
 def main() -> None:
@@ -102,11 +83,14 @@ def main() -> None:
     recipe, earlier = load_recipe(Recipe, args.recipe).writer, None
     for number, own in enumerate(recipe.rounds, 1):
         folder = args.folder / f"round{number}"
-        examples, adapter = folder / "examples.jsonl", folder / ADAPTER
-        needed = [examples, *([earlier / ADAPTER] if earlier else [])]
-        if not adapter.exists() or adapter.stat().st_mtime < max(path.stat().st_mtime for path in needed):
+        examples, made = folder / "examples.jsonl", folder / MANIFEST
+        needed = [examples, *([earlier / MANIFEST] if earlier else [])]
+        if not made.exists() or made.stat().st_mtime < max(path.stat().st_mtime for path in needed):
             train_round(read_examples(examples), recipe, own, earlier, folder)
         earlier = folder
+    with atomic_folder(args.folder / "model" / "writer") as staged:
+        for name in (*ADAPTER_FILES, MANIFEST):
+            shutil.copyfile(folder / name, staged / name)
 
 
 if __name__ == "__main__":

@@ -197,4 +197,4 @@ def test_dialogrpt_scores_the_response_after_its_context(tmp_path):
 def test_the_evaluator_loads_the_chat_methods_only_on_request(monkeypatch):
     monkeypatch.setattr(systems, "load", lambda name, model, decline: model)
     assert load_systems(None).keys().isdisjoint(systems.ON_REQUEST)
-    assert [load_systems(None, "mine")[name] for name in systems.ON_REQUEST] == ["mine"] * 4
+    assert [load_systems(None, "mine")[name] for name in systems.CHAT] == ["mine"] * 4

@@ -1,0 +1,77 @@
+"""A converted language model in CTranslate2, on a GPU where there is one."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple
+
+import ctranslate2
+
+from onmt_sarcasm.errors import SarcasmError
+
+# CTranslate2 has one seed for the whole process.
+_sampling = Lock()
+
+
+class Written(NamedTuple):
+    """The tokens after a prompt, with any that ended them, and the log-probability of each as it was sampled."""
+
+    tokens: list[int]
+    log_probs: list[float]
+
+
+class LanguageModel:
+    def __init__(self, folder: Path) -> None:
+        self._generator = _explained(lambda: ctranslate2.Generator(str(folder), device="auto"))
+
+    def write(
+        self,
+        shared: Sequence[int],
+        tails: Sequence[Sequence[int]],
+        *,
+        ends: Collection[int],
+        limit: int,
+        temperature: float,
+        top_k: int,
+        seed: int,
+        keep_shared: bool = False,
+        done: Callable[[int, list[int]], bool] = lambda row, tokens: False,
+    ) -> list[Written]:
+        """Go on from each prompt, which is ``shared`` and then a tail of two tokens or more.
+
+        ``shared`` is read once, and with ``keep_shared`` never again. The tails draw from one stream of random numbers.
+        """
+        written = [Written([], []) for _ in tails]
+
+        def note(step: Any) -> bool:
+            own = written[step.batch_id]
+            own.tokens.append(step.token_id)
+            own.log_probs.append(step.log_prob)
+            return done(step.batch_id, own.tokens)
+
+        with _sampling:
+            ctranslate2.set_random_seed(seed % 2**31)
+            _explained(
+                lambda: self._generator.generate_batch(
+                    [list(map(str, tail)) for tail in tails],
+                    static_prompt=list(map(str, shared)) or None,
+                    cache_static_prompt=keep_shared,
+                    include_prompt_in_result=False,
+                    end_token=list(ends),
+                    max_length=limit,
+                    sampling_topk=top_k if temperature else 1,
+                    sampling_temperature=temperature or 1,
+                    return_scores=True,
+                    callback=note,
+                )
+            )
+        return written
+
+
+def _explained(work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except RuntimeError as error:
+        gpu = "Install CUDA 12's cuBLAS, or set CUDA_VISIBLE_DEVICES=-1 to use the CPU."
+        cure = gpu if ctranslate2.get_cuda_device_count() else "Check the free memory."
+        raise SarcasmError(f"CTranslate2 could not run the model ({error}). {cure}") from None

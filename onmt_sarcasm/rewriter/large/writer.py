@@ -1,0 +1,57 @@
+"""The writer: a language model that reads a message once, and writes a draft for each cue."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+from tokenizers import Tokenizer
+
+from onmt_sarcasm.base import TONES
+from onmt_sarcasm.engines.embedded.model import Draft
+from onmt_sarcasm.engines.embedded.vocabulary import LITERAL
+from onmt_sarcasm.engines.local import llama
+from onmt_sarcasm.engines.local.language_model import LanguageModel
+from onmt_sarcasm.rewriter.large import adapters
+from onmt_sarcasm.rewriter.large.prompts import END, JOKE, SARCASM, START, Cue, message
+from onmt_sarcasm.text.normalise import tidy
+
+TEMPERATURE = 0.4
+_TOP_K = 20
+_EXTRA_TOKENS = 24
+
+
+def sarcastic_cues(tropes: Sequence[str], tone: str | None, count: int, rng: Random) -> list[Cue]:
+    """Draw cues that go round the tropes. Half ask for a joke."""
+    drawn = zip(cycle(rng.sample(tropes, len(tropes))), cycle([JOKE, SARCASM]))
+    return [Cue(kind, tone or rng.choice(TONES), trope) for trope, kind in islice(drawn, count)]
+
+
+class Writer:
+    def __init__(self, folder: Path) -> None:
+        converted = adapters.ready(folder, llama.convert)
+        self._model = LanguageModel(converted)
+        self._tokenizer = Tokenizer.from_file(str(converted / "tokenizer.json"))
+        self._tokenizer.encode_special_tokens = True
+
+    def draft(self, text: str, cues: Sequence[Cue], rng: Random, context: str = "") -> list[tuple[Cue, Draft]]:
+        """Return a draft for each cue, but for those that run on too long. Their tags are the tropes, or LITERAL."""
+        (end,) = self._encode(END)
+        written = self._model.write(
+            [self._tokenizer.token_to_id(START), *self._encode(message(text, context))],
+            [self._encode(cue.prompt) for cue in cues],
+            ends=[end],
+            limit=len(self._encode(text)) + _EXTRA_TOKENS,
+            temperature=TEMPERATURE,
+            top_k=_TOP_K,
+            seed=rng.getrandbits(31),
+        )
+        return [
+            (cue, Draft(tidy(self._tokenizer.decode(tokens)), cue.trope or LITERAL, fmean(log_probs)))
+            for cue, (tokens, log_probs) in zip(cues, written, strict=True)
+            if tokens[-1:] == [end]
+        ]
+
+    def _encode(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

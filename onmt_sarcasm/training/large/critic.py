@@ -1,0 +1,102 @@
+"""Tuning the critic's low-rank adapter on graded drafts of both rewriters."""
+
+import argparse
+import math
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+from transformers import AutoModelForSequenceClassification, AutoTokenizer, set_seed
+
+from onmt_sarcasm.engines.embedded.vocabulary import LITERAL
+from onmt_sarcasm.engines.local.hub import Pin
+from onmt_sarcasm.engines.local.roberta import MAX_TOKENS
+from onmt_sarcasm.errors import run_command
+from onmt_sarcasm.io.recipes import load_recipe
+from onmt_sarcasm.rewriter.large.critic import HEADS
+from onmt_sarcasm.rewriter.large.prompts import MEANING, SARCASM, Cue
+from onmt_sarcasm.training.large.examples import Row, kept_apart, read_data
+from onmt_sarcasm.training.large.recipe import Critic, Recipe
+from onmt_sarcasm.training.large.tuning import tune
+from onmt_sarcasm.training.rewriter import data
+
+
+def graded_rows(recipe: Critic, exclude: Sequence[Path]) -> list[Row]:
+    """Return a share of the messages in each of the recipe's files, with all of their graded drafts."""
+    rng, is_apart, rows = Random(recipe.seed), kept_apart(exclude), []
+    for pattern, share in recipe.shares.items():
+        found = list(read_data(pattern.removeprefix("large/"))) if pattern.startswith("large/") else _defaults(pattern)
+        chosen = {message for message in dict.fromkeys(row.message for row in found) if rng.random() < share}
+        rows += [row for row in found if row.message in chosen and row.grade is not None and is_apart(row)]
+    return rows
+
+
+def _defaults(pattern: str) -> list[Row]:
+    return [
+        Row("", source, Cue(MEANING if tag == LITERAL else SARCASM), draft, grade)
+        for source, tag, draft, grade in data.graded(pattern)
+    ]
+
+
+def masked_loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
+    """Sum each head's cross-entropy, and average over the batch. ``labels`` (batch, heads) is NaN where unknown."""
+    losses = binary_cross_entropy_with_logits(outputs.logits.float(), labels.nan_to_num(), reduction="none")
+    return (losses * ~labels.isnan()).sum(1).mean()
+
+
+def train(rows: Sequence[Row], recipe: Critic, folder: Path) -> None:
+    set_seed(recipe.seed)
+    tokenizer = AutoTokenizer.from_pretrained(recipe.base, revision=recipe.revision)
+    base = AutoModelForSequenceClassification.from_pretrained(
+        recipe.base,
+        revision=recipe.revision,
+        id2label=dict(enumerate(map(str, HEADS))),
+        label2id={str(head): number for number, head in enumerate(HEADS)},
+        ignore_mismatched_sizes=True,
+        dtype=torch.float32,
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+    )
+    modules = r"roberta\.encoder\..*\.(query|key|value|dense)"
+    model = get_peft_model(
+        base, LoraConfig(task_type="SEQ_CLS", r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=modules)
+    )
+    dataset = [
+        {
+            "input_ids": tokenizer.encode(row.message, row.target, truncation=True, max_length=MAX_TOKENS),
+            "labels": [
+                float((row.grade or 0) >= least) if literal == (row.cue.kind == MEANING) else math.nan
+                for literal, least in HEADS
+            ],
+        }
+        for row in rows
+    ]
+    arguments = {
+        "learning_rate": recipe.learning_rate,
+        "num_train_epochs": recipe.passes,
+        "per_device_train_batch_size": recipe.batch_size,
+        "train_sampling_strategy": "group_by_length",
+        "seed": recipe.seed,
+        "save_steps": 100,
+    }
+    tune(model, dataset, masked_loss, arguments, folder, Pin.of(recipe.base, recipe.revision), processing_class=tokenizer)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m onmt_sarcasm.training.large.critic", description=__doc__)
+    parser.add_argument("recipe", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="more files whose texts are kept apart")
+    args = parser.parse_args()
+    recipe = load_recipe(Recipe, args.recipe).critic
+    train(graded_rows(recipe, args.exclude), recipe, args.folder)
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))

@@ -1,0 +1,40 @@
+"""Sampling a writer's drafts of new messages, for readers to grade. A stopped run goes on where its file ends."""
+
+import argparse
+import sys
+from pathlib import Path
+from random import Random
+
+from onmt_sarcasm.engines.embedded.vocabulary import DEVICES
+from onmt_sarcasm.errors import run_command
+from onmt_sarcasm.io.files import read_utf8_lines, write_lines
+from onmt_sarcasm.io.reading import read_lines
+from onmt_sarcasm.progress import progress
+from onmt_sarcasm.rewriter.checks import passes
+from onmt_sarcasm.rewriter.large.prompts import MEANING, Cue, as_read
+from onmt_sarcasm.rewriter.large.writer import Writer, sarcastic_cues
+from onmt_sarcasm.text.normalise import tidy
+from onmt_sarcasm.training.large.examples import HEADER, NONE
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m onmt_sarcasm.training.large.drafts", description=__doc__)
+    parser.add_argument("writer", type=Path, help="a round's folder")
+    parser.add_argument("texts", type=Path, help="one message a line, which the writer has not learnt from")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--literal", action="store_true", help="the texts are sarcastic, and want their meanings")
+    parser.add_argument("--drafts", type=int, default=8)
+    args = parser.parse_args()
+    writer, lines = Writer(args.writer), read_utf8_lines(args.out) if args.out.exists() else ["\t".join(HEADER)]
+    done = {line.split("\t")[1] for line in lines}
+    for text in progress([text for text in map(tidy, read_lines(args.texts)) if text and text not in done], "drafting"):
+        read, rng = as_read(text), Random(text)
+        cues = [Cue(MEANING)] * args.drafts if args.literal else sarcastic_cues(DEVICES, None, args.drafts, rng)
+        for draft, cue in {draft.text: cue for cue, draft in writer.draft(read.text, cues, rng)}.items():
+            if passes(read, draft, not args.literal):
+                lines.append("\t".join([NONE, text, str(cue), read.restore(draft), NONE]))
+        write_lines(args.out, lines)
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))
