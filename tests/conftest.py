@@ -12,6 +12,12 @@ settings.load_profile("quick")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Converted models go to a folder of the run's own, and not to the user's cache."""
+    os.environ["ONMT_SARCASM_CACHE"] = str(tmp_path_factory.mktemp("converted"))
+
+
 def find_program(title, *names):
     for name in names:
         if path := shutil.which(name):

@@ -58,4 +58,5 @@ def test_a_plain_install_generates_with_nothing_else(route, wheel, pytestconfig,
     (tmp_path / "in.jsonl").write_text('{"turns": [{"speaker": "A", "text": "late"}]}')
     assert "[dialogue]" in run("dialogue", "in.jsonl").stderr
     assert "[dialogue]" in run("generate", "--system", "two_hop", "late").stderr
+    assert "[large]" in run("generate", "--system", "rewriter_large", "late").stderr
     assert "[web]" in run("serve").stderr

@@ -16,8 +16,9 @@ from eval.bench.race import Contender, Turns, Work, compare, race
 from eval.bench.stock import Stock, operations, translator
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
-from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.decoding import beam_search
+from onmt_sarcasm.opennmt.fast.copy_model import CopyModel
+from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
 from onmt_sarcasm.opennmt.storage import load_model, read_export
 from onmt_sarcasm.pipeline.stages import Writer
 from onmt_sarcasm.pipeline.systems import SHIPPED
@@ -28,16 +29,16 @@ _GREEDY_LINES, _BEAM_LINES, _BEAM, _ROUNDS = 1024, 256, 5, 3
 _ROWS = (40, 80, 160, 320, 640)
 
 
-def _turn(model: CopyModel, lines: Sequence[str], beam: int, decode: Callable[[], list[str]], **notes: Any) -> Work:
+def _turn(model: Seq2Seq, lines: Sequence[str], beam: int, decode: Callable[[], list[str]], **notes: Any) -> Work:
     outputs = decode()
     written = sum(len(output.split()) + 1 for output in outputs)
     read = sum(len(line.split()) for line in lines)
     return Work(written, operations(model, read, beam * written), notes | {"outputs": outputs})
 
 
-def ours(source: Path, beam: int, as_shipped: bool = False) -> Turns:
+def ours(source: Path, beam: int, as_shipped: bool = False, kind: type[Seq2Seq] = CopyModel) -> Turns:
     """``as_shipped`` is how the paper's systems decode: in double precision, with their rules."""
-    model, lines = load_model(MODEL, CopyModel), read_utf8_lines(source)
+    model, lines = load_model(MODEL, kind), read_utf8_lines(source)
     search = Writer(MODEL) if as_shipped else partial(beam_search, model, plain=True)
 
     def decode() -> list[str]:
@@ -78,7 +79,7 @@ def measure(build: Path, peak: float) -> dict[str, Any]:
         write_lines(many, lines)
         write_lines(few, lines[:_BEAM_LINES])
         found = {
-            "greedy": _race(many, 1, peak),
+            "greedy": _race(many, 1, peak, ours_plain=partial(ours, many, 1, kind=Seq2Seq)),
             "beam_5": _race(few, _BEAM, peak, ours_as_shipped=partial(ours, few, _BEAM, True)),
         }
         expected = translator(many.with_suffix(".pt"), many, 1, 1)()

@@ -19,17 +19,16 @@ from onmt.trainer import Trainer, build_trainer
 from onmt.utils.optimizers import Optimizer
 from onmt.utils.parse import ArgumentParser
 
-from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.decoding import MAX_LENGTH
 from onmt_sarcasm.opennmt.options import model_options
+from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
 
 
 class Stock:
-    def __init__(self, ours: CopyModel, architecture: dict[str, Any], dropout: float = 0.0) -> None:
-        self.options = model_options(architecture, dropout)
-        self.options.model_task = "seq2seq"
-        self.vocabs = dict.fromkeys(("src", "tgt"), ours.vocab.onmt)
+    def __init__(self, ours: Seq2Seq, architecture: dict[str, Any], dropout: float = 0.0) -> None:
+        self.options = model_options(architecture, dropout=[dropout], attention_dropout=[dropout])
+        self.vocabs = {"src": ours.vocab.of_source.onmt, "tgt": ours.vocab.onmt}
         self.vocabs |= {"data_task": "seq2seq", "decoder_start_token": DefaultTokens.BOS}
         self.model: NMTModel = build_base_model(self.options, self.vocabs)
         # OpenNMT gives the method another meaning.
@@ -41,12 +40,14 @@ class Stock:
         for index, example in enumerate(examples):
             row: dict[str, Any] = {"src": {"src": " ".join(example.source)}, "tgt": {"tgt": " ".join(example.target)}}
             row |= {"cid": "corpus", "cid_line_number": index}
-            rows.append((numericalize(self.vocabs, _addcopykeys(self.vocabs, row)), index))
+            rows.append(
+                (numericalize(self.vocabs, _addcopykeys(self.vocabs, row) if self.options.copy_attn else row), index)
+            )
         return tensorify(self.vocabs, rows, torch.device("cpu"))
 
     def trainer(self, recipe: Namespace) -> Trainer:
         """Return OpenNMT's trainer, with the optimiser of a parsed recipe."""
-        opt = Namespace(**vars(recipe) | vars(self.options) | {"optim": recipe.optim, "data": {}})
+        opt = Namespace(**vars(recipe) | {"model_task": "seq2seq", "data": {}})
         return build_trainer(opt, -1, self.model, self.vocabs, Optimizer.from_opt(self.model, opt))
 
     def save(self, path: Path) -> None:
@@ -82,7 +83,16 @@ def operations(model: NMTModel, read: int, written: int) -> int:
     def weights(*modules: torch.nn.Module) -> int:
         return sum(p.numel() for module in modules for p in module.parameters() if p.dim() == 2)
 
-    attn = model.decoder.attn
-    for_input = weights(model.encoder.rnn, attn.linear_context)
-    for_output = weights(model.decoder.rnn, attn.linear_query, attn.linear_out, model.generator)
+    if hasattr(model.decoder, "transformer_layers"):
+        reads = [
+            (layer.context_attn.linear_keys, layer.context_attn.linear_values)
+            for layer in model.decoder.transformer_layers
+        ]
+        projections = weights(*(linear for pair in reads for linear in pair))
+        for_input = weights(model.encoder.transformer) + projections
+        for_output = weights(model.decoder.transformer_layers, model.generator) - projections
+    else:
+        attn = model.decoder.attn
+        for_input = weights(model.encoder.rnn, attn.linear_context)
+        for_output = weights(model.decoder.rnn, attn.linear_query, attn.linear_out, model.generator)
     return 2 * (read * for_input + written * for_output)

@@ -12,10 +12,9 @@ from eval.scoring import Scores, score
 from eval.tables.results import Grid
 from eval.testsets import benchmark
 from onmt_sarcasm.io import checkout
-from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.decoding import sample
+from onmt_sarcasm.opennmt.fast.choosing import load_seq2seq
 from onmt_sarcasm.opennmt.policy_gradient import weigh
-from onmt_sarcasm.opennmt.storage import load_model
 from onmt_sarcasm.pipeline.stages import Incongruity, Writer, direct
 from onmt_sarcasm.rewards.learned import sarcasm
 from onmt_sarcasm.rewards.registry import load_rewards
@@ -50,7 +49,7 @@ def _best_of_k(setting: Setting, keywords: Sequence[str]) -> list[str]:
         str(setting.build),
     ]
     opt = PolicyGradientTask(argv).opt
-    model = load_model(setting.model / "synthesizer", CopyModel)
+    model = load_seq2seq(setting.model / "synthesizer")
     source = model.vocab.source([line.split() for line in keywords], model.device)
     owners = torch.arange(len(keywords)).repeat_interleave(K)
     torch.manual_seed(opt.seed)

@@ -15,8 +15,8 @@ from eval.testsets import benchmark
 from onmt_sarcasm import load
 from onmt_sarcasm.io.files import read_utf8_lines
 from onmt_sarcasm.opennmt.classifier import Classifier
-from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.decoding import beam_search
+from onmt_sarcasm.opennmt.fast.choosing import load_seq2seq
 from onmt_sarcasm.opennmt.losses import classification_figures
 from onmt_sarcasm.opennmt.storage import load_model
 from onmt_sarcasm.pipeline.neutralizer import neutralize
@@ -30,7 +30,7 @@ _STUTTER = re.compile(r"\b(\w+) \1 \1\b")
 
 
 def _decode(setting: Setting, name: str, sources: Sequence[str]) -> list[str]:
-    found = beam_search(load_model(setting.model / name, CopyModel), [source.split() for source in sources])
+    found = beam_search(load_seq2seq(setting.model / name), [source.split() for source in sources])
     return [" ".join(best[0]) if best else "" for best in found]
 
 

@@ -83,7 +83,9 @@ def load_systems(
         hint = suggest(unknown[0], known)
         raise SarcasmError(f"there is no system '{unknown[0]}'.{hint} Choose from: {', '.join(known)}.")
     if names is None:
-        names = [name for name in known if name not in systems.ON_REQUEST or (chat is not None and name in systems.CHAT)]
+        names = [
+            name for name in known if name not in systems.ON_REQUEST or (chat is not None and name in systems.CHAT)
+        ]
     loaded: dict[str, System | str] = {}
     for name in names:
         if name in systems.CHAT:

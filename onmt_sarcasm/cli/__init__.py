@@ -1,8 +1,9 @@
-"""The `onmt-sarcasm` and `onmt_train` commands. Each has a module, whose ``configure`` adds its flags."""
+"""The `onmt-sarcasm` command and OpenNMT's. Each has a module, whose ``configure`` adds its flags."""
 
 import argparse
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from onmt_sarcasm.cli import dialogue, finetune, rewrite, serve, systems, train
 from onmt_sarcasm.errors import run_command
@@ -20,14 +21,17 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    if argv and argv[0] == "train":  # Its flags are OpenNMT's, and depend on the recipe.
-        return train_main(argv[1:])
+    if argv and argv[0] in train.COMMANDS:
+        return _opennmt(argv[0], argv[1:])
     args = _parser().parse_args(argv)
     return run_command(lambda: args.run(args))
 
 
-def train_main(argv: Sequence[str] | None = None) -> int:
-    return run_command(lambda: train.run(sys.argv[1:] if argv is None else argv))
+def _opennmt(command: str, argv: Sequence[str] | None = None) -> int:
+    return run_command(lambda: train.run(command, sys.argv[1:] if argv is None else argv))
+
+
+train_main, translate_main, average_main, release_main = (partial(_opennmt, name) for name in train.COMMANDS)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -35,5 +39,6 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
     for name, (configure, summary) in _COMMANDS.items():
         configure(commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False))
-    commands.add_parser("train", help="train a model: the same as onmt_train")
+    for name, (_, summary) in train.COMMANDS.items():
+        commands.add_parser(name, help=f"{summary}: the same as onmt_{name}")
     return parser

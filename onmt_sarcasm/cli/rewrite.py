@@ -47,7 +47,9 @@ def configure(command: argparse.ArgumentParser) -> None:
 def configure_generate(command: argparse.ArgumentParser) -> None:
     configure(command)
     command.add_argument("--trope", type=arguments.names, metavar="NAME[,NAME]", help=f"of {', '.join(DEVICES)}")
-    command.add_argument("--tone", type=str.lower, choices=TONES, help="for rewriter_large (default: whichever is best)")
+    command.add_argument(
+        "--tone", type=str.lower, choices=TONES, help="for rewriter_large (default: whichever is best)"
+    )
 
 
 def rewrite(args: argparse.Namespace) -> int:

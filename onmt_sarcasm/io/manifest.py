@@ -24,3 +24,8 @@ def read_manifest(path: Path, version: int, files: Iterable[str], cure: str) -> 
         if sha256(file) != hashes[file.name]:
             raise SarcasmError(f"{file} is damaged or is another model's: its hash differs from {path.name}'s. {cure}")
     return manifest
+
+
+def export_folder(folder: Path, name: str) -> Path:
+    """Return the folder itself if it is one model's export, and else the export of that name inside it."""
+    return folder if (folder / "config.json").exists() else folder / name

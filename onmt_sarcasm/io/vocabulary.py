@@ -17,9 +17,20 @@ def write_vocabulary(path: Path, sentences: Iterable[str]) -> None:
 
 def read_vocabulary(path: Path, min_count: int = 0) -> list[str]:
     if not path.is_file():
-        raise SarcasmError(f"the vocabulary {path} is missing. Run `make corpora`, or correct src_vocab.")
-    rows = [row for line in read_lines(path) if (row := line.split())]
+        raise SarcasmError(
+            f"the vocabulary {path} is missing. Run onmt_build_vocab or `make corpora`, or correct the path."
+        )
+    lines = [line.split() for line in read_lines(path)]
+    rows = list(filter(None, lines))
+    for number, row in enumerate(lines, 1):
+        if row and rows[0][-1].isdecimal() and len(rows[0]) == 2 and len(row) != 2:
+            raise SarcasmError(
+                f"line {number} of the vocabulary {path} is not a token and its count, as happens to a token that is "
+                "white space. Delete or correct that line."
+            )
     words = [row[0] for row in rows if not row[-1].isdecimal() or len(row) == 1 or int(row[-1]) >= min_count]
     if not words:
-        raise SarcasmError(f"the vocabulary {path} is empty. Run `make corpora`, or correct src_vocab.")
+        raise SarcasmError(
+            f"the vocabulary {path} is empty. Run onmt_build_vocab or `make corpora`, or correct the path."
+        )
     return list(dict.fromkeys(words))

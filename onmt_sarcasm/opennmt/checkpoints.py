@@ -18,7 +18,7 @@ from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.files import atomic_file, check_version
 from onmt_sarcasm.opennmt.storage import Model, ModelConfig, set_weights, weights_of
 
-VERSION = 1
+VERSION = 2
 _CURE = "Delete it to resume from the one before, or to start again."
 
 
@@ -54,12 +54,12 @@ class Checkpoint:
         optim.load_state_dict(state | {"training_step": self.step + 1, "decay_step": self.step + 1})
 
 
-def read_checkpoint(path: Path) -> Checkpoint:
+def read_checkpoint(path: Path, cure: str = _CURE) -> Checkpoint:
     groups: dict[str, dict[str, Tensor]] = {"model": {}, "optimiser": {}, "best": {}}
     try:
         with safe_open(path, "pt") as file:
             record = json.loads((file.metadata() or {})["onmt_sarcasm"])
-            check_version(record, path, VERSION, _CURE)
+            check_version(record, path, VERSION, cure)
             for key in file.keys():  # noqa: SIM118 (not a mapping)
                 group, name = key.split("/")
                 groups[group][name] = file.get_tensor(key).clone()
@@ -67,7 +67,7 @@ def read_checkpoint(path: Path) -> Checkpoint:
         model_config = ModelConfig(**record["blueprint"])
         step, seconds, settings = record["step"], record["seconds"], record["settings"]
     except (SafetensorError, KeyError, TypeError, ValueError):
-        raise SarcasmError(f"{path} is damaged, or is not a checkpoint of this plugin. {_CURE}") from None
+        raise SarcasmError(f"{path} is damaged, or is not a checkpoint of this plugin. {cure}") from None
     return Checkpoint(path, step, seconds, settings, model_config, groups["model"], groups["optimiser"], best)
 
 

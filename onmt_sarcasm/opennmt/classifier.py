@@ -1,4 +1,4 @@
-"""The self-attention LSTM classifier behind the neutralizer and the learned rewards."""
+"""The self-attention classifier behind the neutralizer and the learned rewards."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from onmt_sarcasm.opennmt.vocab import PAD, Vocab, Words, pad
 
 
 class Classifier(BaseModel):
-    """OpenNMT's embeddings and LSTM encoder, pooled by additive self-attention into two classes."""
+    """Any of OpenNMT's encoders, pooled by additive self-attention into two classes."""
 
     kind = "classifier"
 
@@ -20,7 +20,8 @@ class Classifier(BaseModel):
         super().__init__(None, None)
         self.vocab = vocab
         self.encoder, _ = build_encoder_with_embeddings(opt, {"src": vocab.onmt})
-        width = opt.enc_hid_size
+        self._encoder_type = opt.encoder_type
+        width = opt.src_word_vec_size if opt.encoder_type == "mean" else opt.enc_hid_size
         self.attention = nn.Sequential(nn.Linear(width, width), nn.Tanh(), nn.Linear(width, 1, bias=False))
         self.dropout = nn.Dropout(opt.dropout[0])
         self.output = nn.Linear(width, 2)
@@ -29,9 +30,10 @@ class Classifier(BaseModel):
         """Return the logits (batch, 2) and the attention (batch, length), which is zero on padding."""
         ids = pad([self.vocab.encode(words) for words in sentences], self.output.weight.device)
         padding = ids == PAD
-        # Padding cannot reach the words of a one-way LSTM, and an unpacked batch runs several times faster.
-        lengths = (~padding).sum(1) if self.encoder.rnn.bidirectional else None
+        # Padding cannot reach the words of a one-way RNN, and an unpacked batch runs several times faster.
+        lengths = None if self._encoder_type == "rnn" else (~padding).sum(1)
         states, _, _ = self.encoder(ids.unsqueeze(-1), lengths)
+        states = states.mT if self._encoder_type == "cnn" else states
         weights = self.attention(states).squeeze(-1).masked_fill(padding, -torch.inf).softmax(-1)
         pooled = torch.bmm(weights.unsqueeze(1), states).squeeze(1)
         return self.output(self.dropout(pooled)), weights

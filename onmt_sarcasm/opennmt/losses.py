@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -11,9 +12,9 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from onmt_sarcasm.opennmt.classifier import Classifier
-from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.data import Example
-from onmt_sarcasm.opennmt.vocab import PAD
+from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
+from onmt_sarcasm.opennmt.vocab import PAD, Source
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,16 @@ class Loss(ABC):
 
 
 class ClassifierLoss(Loss):
-    def __init__(self, model: Classifier, valid_metric: str) -> None:
+    def __init__(self, model: Classifier, valid_metric: str, smoothing: float = 0.0) -> None:
         self.model = model
         self.valid_metric = valid_metric
+        self.smoothing = smoothing
 
     def __call__(self, batch: Sequence[Example]) -> Outcome:
         logits, _ = self.model([example.source for example in batch])
         labels = torch.tensor([example.label for example in batch], device=logits.device)
-        return Outcome(
-            F.cross_entropy(logits, labels), {"accuracy": float((logits.argmax(1) == labels).float().mean())}
-        )
+        loss = F.cross_entropy(logits, labels, label_smoothing=self.smoothing)
+        return Outcome(loss, {"accuracy": float((logits.argmax(1) == labels).float().mean())})
 
     def validate(self, examples: Sequence[Example], batch_size: int) -> tuple[float, dict[str, float]]:
         predictions = self.model.predict([example.source for example in examples], batch_size)
@@ -70,23 +71,37 @@ def classification_figures(labels: Sequence[int], probabilities: Sequence[float]
 
 
 class LikelihoodLoss(Loss):
-    """Cross-entropy under the copy distribution, summed over words and averaged over sentences."""
+    """Cross-entropy, summed over words and averaged over sentences. Validation is without label smoothing."""
 
-    def __init__(self, model: CopyModel) -> None:
+    def __init__(self, model: Seq2Seq, smoothing: float = 0.0, with_accuracy: bool = False) -> None:
         self.model = model
+        self.smoothing = smoothing
+        self.with_accuracy = with_accuracy
 
     def __call__(self, batch: Sequence[Example]) -> Outcome:
-        total, words = self._total(batch)
-        return Outcome(total / len(batch), {"cross_entropy": total.item() / words})
+        source, target = self._tensors(batch)
+        total = self.model.cross_entropy(source, target, self.smoothing)
+        return Outcome(total / len(batch), {"cross_entropy": total.item() / int((target != PAD).sum())})
 
     def validate(self, examples: Sequence[Example], batch_size: int) -> tuple[float, dict[str, float]]:
         ordered = sorted(examples, key=lambda example: len(example.target))
-        parts = [self._total(ordered[i : i + batch_size]) for i in range(0, len(ordered), batch_size)]
-        entropy = sum(total.item() for total, _ in parts) / sum(words for _, words in parts)
-        return -entropy, {"cross_entropy": entropy, "perplexity": math.exp(min(entropy, 100))}
+        parts = [self._tensors(ordered[i : i + batch_size]) for i in range(0, len(ordered), batch_size)]
+        words = sum(len(example.target) + 1 for example in examples)
+        entropy = sum(self.model.cross_entropy(*part).item() for part in parts) / words
+        figures = {"cross_entropy": entropy, "perplexity": math.exp(min(entropy, 100))}
+        if self.with_accuracy:
+            figures["accuracy"] = sum(self._foreseen(*part) for part in parts) / words
+        return -entropy, figures
 
-    def _total(self, batch: Sequence[Example]) -> tuple[Tensor, int]:
-        vocab = self.model.vocab
-        source = vocab.source([example.source for example in batch], self.model.device)
-        target = vocab.target([example.target for example in batch], source)
-        return -self.model.log_probs(*self.model.encode(source), target).sum(), int((target != PAD).sum())
+    def _tensors(self, batch: Sequence[Example]) -> tuple[Source, Tensor]:
+        source = self.model.vocab.source([example.source for example in batch], self.model.device)
+        return source, self.model.vocab.target([example.target for example in batch], source)
+
+    def _foreseen(self, source: Source, target: Tensor) -> int:
+        """Return how many of the target's words are the likeliest after those before them."""
+        model, right = self.model, 0
+        memory, state = model.encode(source)
+        for previous, words in pairwise(F.pad(target, (1, 0), value=model.start).unbind(1)):
+            state = model.step(previous, memory, state)
+            right += int((model.distribution(memory, state).argmax(1) == words).sum())
+        return right

@@ -3,7 +3,9 @@
 import hashlib
 import logging
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,71 +13,92 @@ from typing import Any, ClassVar
 import safetensors.torch
 import torch
 from onmt.utils.logging import init_logger, logger
-from torch import Tensor
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.io.vocabulary import read_vocabulary
 from onmt_sarcasm.opennmt import storage
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
-from onmt_sarcasm.opennmt.checkpoints import Saver, read_checkpoint
-from onmt_sarcasm.opennmt.data import Example, fingerprint
+from onmt_sarcasm.opennmt.checkpoints import Saver
+from onmt_sarcasm.opennmt.data import Corpora, Example, fingerprint
 from onmt_sarcasm.opennmt.losses import Loss
-from onmt_sarcasm.opennmt.options import FIXED, FREE, TRAINING, Option, plugin_parser
+from onmt_sarcasm.opennmt.options import FREE, PAPERS, RECORDED, TRAINING, Option, model_options, plugin_parser, unusual
 from onmt_sarcasm.opennmt.processes import ProcessGroup, join_process_group
-from onmt_sarcasm.opennmt.recipe import Rule, common_rules, parse_recipe
+from onmt_sarcasm.opennmt.recipe import parse_recipe
 from onmt_sarcasm.opennmt.resuming import resume_point
-from onmt_sarcasm.opennmt.storage import Model, ModelConfig
+from onmt_sarcasm.opennmt.rules import Rule, training_rules
+from onmt_sarcasm.opennmt.starting import check_vocabularies, new_words, trained_start
+from onmt_sarcasm.opennmt.storage import Model, ModelConfig, Weights
 from onmt_sarcasm.opennmt.task import Task
 from onmt_sarcasm.opennmt.trainer import PluginTrainer
-from onmt_sarcasm.opennmt.vocab import SPECIALS
+from onmt_sarcasm.opennmt.transforms import tokenizer_settings
 
-Weights = dict[str, Tensor]
+_OF_TRAINING = ("dropout", "attention_dropout", "freeze_word_vecs_enc", "freeze_word_vecs_dec")
 
 
 class NetworkTask(Task):
     """A subclass names its model and its recipe's keys, and gives its examples and its loss.
 
     ``architecture`` names the options that ``model`` reads, which are stored with the weights. ``options`` are the
-    task's own, and ``honours`` names any others that it uses beside those of training.
+    task's own, and ``recorded`` names others that a checkpoint records. Those of ``variable_architecture`` and
+    ``honours`` are stored and recorded only where they are not the default. ``defaults`` replace the plugin's.
     """
 
     model: ClassVar[type[Model]]
     architecture: ClassVar[tuple[str, ...]]
+    variable_architecture: ClassVar[tuple[str, ...]] = ()
     options: ClassVar[Mapping[str, Option]] = {}
+    recorded: ClassVar[tuple[str, ...]] = ()
     honours: ClassVar[tuple[str, ...]] = ()
+    defaults: ClassVar[Mapping[str, Any]] = {}
 
     def __init__(self, argv: Sequence[str]) -> None:
-        self.opt = parse_recipe(argv, self.keys(), self.options)
-        for holds, rule in self.rules():
-            if not holds:
-                raise SarcasmError(f"{rule}. Correct {self.opt.config or 'the command line'}.")
+        self.opt = parse_recipe(argv, self.keys(), self.options, self.defaults)
+        self._enforce(self.rules())
 
     @classmethod
     def keys(cls) -> set[str]:
         """Return the keys that a recipe of this task may set."""
-        return {*TRAINING, *cls.architecture, *cls.options, *cls.honours}
+        return {*TRAINING, *cls.architecture, *cls.variable_architecture, *cls.options, *cls.recorded, *cls.honours}
 
     @classmethod
     def help(cls) -> str:
         return plugin_parser(options=cls.options.items()).format_help()
 
-    def rules(self) -> list[Rule]:
-        return common_rules(self.opt, self.options)
+    def rules(self) -> Iterator[Rule]:
+        yield from training_rules(self.opt, self.options)
+
+    def model_rules(self, model: Namespace) -> Iterator[Rule]:
+        """``model`` holds the options of the network itself, which may come from ``train_from``."""
+        yield from ()
+
+    def corpora(self, model_config: ModelConfig) -> Corpora:
+        return Corpora(self.opt.data, weights_are_shares=self.opt.corpus_weights == "shares")
 
     @abstractmethod
-    def examples(self) -> tuple[list[Example], list[Example]]:
+    def examples(self, corpora: Corpora) -> tuple[list[Example], list[Example]]:
         """Return the training and the validation examples."""
 
     @abstractmethod
     def loss(self, model: Any, steps_done: Callable[[], int], rebuild: Callable[[], Any]) -> Loss:
         """``rebuild`` returns another model with the weights that the run started from."""
 
+    def model_class(self, model_config: ModelConfig, device: torch.device) -> type[Model]:
+        return self.model
+
     def initialise(self, model: Any, examples: Sequence[Example]) -> None:
-        """Set a new model's weights from the training examples, if the task has a way to."""
+        """Set a new model's weights, if the task has a way to beyond ``param_init``."""
 
     def settings(self) -> dict[str, Any]:
-        """Return the recipe's settings that affect the weights."""
-        return {key: getattr(self.opt, key) for key in sorted(self.keys() - FREE - set(FIXED))}
+        """Return the recipe's settings that affect the weights, but for the architecture."""
+        always = {*RECORDED, *self.options, *self.recorded}
+        others = self.keys() - always - FREE - {*self.architecture, *self.variable_architecture, *PAPERS}
+        changed = unusual(self.opt, others).items()
+        recorded = {key: getattr(self.opt, key) for key in sorted(always)}
+        return recorded | {key: value for key, value in changed if value != self.defaults.get(key)}
+
+    def tokenizer(self) -> dict[str, Any]:
+        """Return the tokenizer that the recipe names: that of its first corpus to have one."""
+        lists = (corpus.get("transforms", self.opt.transforms) for corpus in self.opt.data.values())
+        return next(filter(None, (tokenizer_settings(self.opt, names) for names in lists)), {})
 
     def train(self) -> None:
         keep_freed_memory()
@@ -88,19 +111,21 @@ class NetworkTask(Task):
         opt, device = self.opt, process_group.device
         if exports := opt.export_model and process_group.is_main:
             storage.check_export_folder(Path(opt.export_model))
-        train_set, valid_set = self.examples()
         model_config, start = self.starting_point()
+        train_set, valid_set = self.examples(self.corpora(model_config))
+        check_vocabularies(opt, model_config, train_set)
+        words = " ".join(model_config.words + (model_config.source_words or []))
         settings = self.settings() | model_config.architecture
         settings |= {
             "data": fingerprint(train_set + valid_set),
-            "vocabulary": hashlib.sha256(" ".join(model_config.words).encode()).hexdigest(),
+            "vocabulary": hashlib.sha256(words.encode()).hexdigest(),
             "starting_weights": start and hashlib.sha256(safetensors.torch.save(start)).hexdigest(),
             "accum_count": [opt.accum_count[0] * process_group.size],
         }
         resumed = resume_point(opt, settings, process_group)
 
         def build() -> Model:
-            return self.build_model(model_config, start).to(device)
+            return self.build_model(model_config, start, device)
 
         torch.manual_seed(opt.seed)
         model = build()
@@ -125,44 +150,31 @@ class NetworkTask(Task):
             storage.export(Path(opt.export_model), model_config, best.weights, record)
             logger.info("Exported the weights of step %d to %s", best.step, opt.export_model)
 
-    def build_model(self, model_config: ModelConfig, start: Weights | None) -> Model:
+    def build_model(self, model_config: ModelConfig, start: Weights | None, device: torch.device) -> Model:
         opt = self.opt
-        model = model_config.build(self.model, opt.dropout[0])
+        kind = self.model_class(model_config, device)
+        model = model_config.build(kind, **{key: getattr(opt, key) for key in _OF_TRAINING})
         if start:
             storage.set_weights(model, start, Path(opt.train_from))
         elif opt.param_init:
             for parameter in model.parameters():
                 torch.nn.init.uniform_(parameter, -opt.param_init, opt.param_init)
-        return model
+        return model.to(device)
 
     def starting_point(self) -> tuple[ModelConfig, Weights | None]:
         """Return the model to build, and the weights that a fine-tuning run starts from."""
-        opt, kind = self.opt, self.model.kind
-        counted = read_vocabulary(Path(opt.src_vocab), opt.src_words_min_frequency)
-        words = [word for word in counted if word not in SPECIALS]
-        origin = Path(opt.train_from)
-        if opt.train_from and not origin.exists():
-            raise SarcasmError(f"train_from {origin} is missing. Train that model first, or correct the path.")
-        if not opt.train_from or opt.reset_optim == "none":
-            architecture = {key: getattr(opt, key) for key in self.architecture}
-            return ModelConfig(kind, architecture, words[: opt.src_vocab_size]), None
-
-        if origin.is_dir():
-            model_config, weights = storage.read_export(origin)
+        opt, weights = self.opt, None
+        if opt.train_from and opt.reset_optim == "all":
+            config, weights = trained_start(opt, self.model.kind, {*self.architecture, *self.variable_architecture})
         else:
-            checkpoint = read_checkpoint(origin)
-            model_config, weights = checkpoint.model_config, checkpoint.weights
-        if model_config.kind != kind:
-            raise SarcasmError(f"{origin} is a {model_config.kind} model, and {opt.model_task} needs a {kind} model.")
-        if (
-            model_config.words
-            != words[: opt.src_vocab_size if "src_vocab_size" in opt.stated else len(model_config.words)]
-        ):
-            raise SarcasmError(
-                f"the vocabulary of {origin} does not match {opt.src_vocab}. "
-                "Set src_vocab and src_vocab_size as that model's recipe did, or train it again."
+            architecture = {key: getattr(opt, key) for key in self.architecture}
+            config = ModelConfig(
+                self.model.kind, architecture | unusual(opt, self.variable_architecture), *new_words(opt)
             )
-        for key, value in model_config.architecture.items():
-            if key in opt.stated and getattr(opt, key) != value:
-                raise SarcasmError(f"{key}: {getattr(opt, key)} would be ignored, as {origin} has {value}. Remove it.")
-        return model_config, weights
+        self._enforce(self.model_rules(model_options(config.architecture)))
+        return replace(config, tokenizer=self.tokenizer() or config.tokenizer), weights
+
+    def _enforce(self, rules: Iterable[Rule]) -> None:
+        for holds, rule in rules:
+            if not holds:
+                raise SarcasmError(f"{rule}. Correct {self.opt.config or 'the command line'}.")

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.data import Example
-from onmt_sarcasm.opennmt.decoding import beam_search, sample
+from onmt_sarcasm.opennmt.decoding import MAX_LENGTH, beam_search, sample
 from onmt_sarcasm.opennmt.losses import LikelihoodLoss, Loss, Outcome
+from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
 from onmt_sarcasm.opennmt.vocab import PAD, Source
 from onmt_sarcasm.text.words import added_phrases
 
@@ -34,9 +34,12 @@ class PolicyOptions:
 
 
 class PolicyGradientLoss(Loss):
-    """A loss whose gradient estimates that of -E[reward - kl_weight * log(policy / reference)]."""
+    """A loss whose gradient estimates that of -E[reward - kl_weight * log(policy / reference)].
 
-    def __init__(self, model: CopyModel, reference: CopyModel, rewards: Rewards, options: PolicyOptions) -> None:
+    Rewards see the inputs as the corpus has them, and the outputs detokenised.
+    """
+
+    def __init__(self, model: Seq2Seq, reference: Seq2Seq, rewards: Rewards, options: PolicyOptions) -> None:
         self.model = model
         self.reference = reference.eval().requires_grad_(False)
         self.rewards = rewards
@@ -54,9 +57,9 @@ class PolicyGradientLoss(Loss):
         log_ratios = log_probs.detach() - self._reference_log_probs(source, owners, drawn)
 
         rows = owners.tolist()
-        inputs = [" ".join(batch[row].source) for row in rows]
+        inputs = [batch[row].source_text for row in rows]
         outputs = [
-            " ".join(model.vocab.decode(ids, source.unknown[row]))
+            model.tokenizer.detokenize(model.vocab.decode(ids, source.unknown[row]))
             for ids, row in zip(drawn.tolist(), rows, strict=True)
         ]
         rewards, figures = weigh(self.rewards, inputs, outputs)
@@ -71,13 +74,17 @@ class PolicyGradientLoss(Loss):
         figures["entropy"] = float(-log_probs.detach().sum() / (drawn != PAD).sum())
         figures |= describe(inputs, outputs)
         shown = [f"{inputs[i]} -> {outputs[i]}" for i in range(0, len(inputs), options.samples)][:2]
-        judged = len(batch) >= _FEWEST_INPUTS_TO_JUDGE
-        return Outcome(loss, figures, shown, collapse_warning(figures, options.samples) if judged else None)
+        distinct = len(set(inputs))
+        warning = collapse_warning(figures, len(inputs) / distinct) if distinct >= _FEWEST_INPUTS_TO_JUDGE else None
+        return Outcome(loss, figures, shown, warning)
 
     def validate(self, examples: Sequence[Example], batch_size: int) -> tuple[float, dict[str, float]]:
-        found = beam_search(self.model, [example.source for example in examples], 1, batch_size=batch_size)
-        inputs = [" ".join(example.source) for example in examples]
-        outputs = [" ".join(best[0]) if best else "" for best in found]
+        model, sources = self.model, [example.source for example in examples]
+        # A model that copies is decoded as the paper's systems do it, with their rules against repeats.
+        longest = max(MAX_LENGTH, self.options.max_length)
+        found = beam_search(model, sources, 1, batch_size=batch_size, plain=not model.copies, max_length=longest)
+        inputs = [example.source_text for example in examples]
+        outputs = [model.tokenizer.detokenize(best[0]) if best else "" for best in found]
         _, figures = weigh(self.rewards, inputs, outputs)
         return figures["reward"], figures | describe(inputs, outputs)
 
@@ -111,7 +118,7 @@ def describe(inputs: Sequence[str], outputs: Sequence[str]) -> dict[str, float]:
     }
 
 
-def collapse_warning(figures: dict[str, float], samples: int) -> str | None:
+def collapse_warning(figures: dict[str, float], samples: float) -> str | None:
     # One output for each input is a confident policy, not a collapsed one.
     if figures["distinct"] >= min(_COLLAPSED_DISTINCT, 1 / samples) and figures["top_phrase"] <= _COLLAPSED_PHRASE:
         return None

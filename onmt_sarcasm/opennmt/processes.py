@@ -98,15 +98,19 @@ def join_process_group(gpu_ranks: Sequence[int]) -> Iterator[ProcessGroup]:
             dist.destroy_process_group()
 
 
-def _device(gpu_ranks: Sequence[int]) -> torch.device:
-    if not gpu_ranks:
-        return _CPU
-    for gpu in gpu_ranks:
+def check_gpus(gpus: Sequence[int]) -> None:
+    for gpu in gpus:
         if not 0 <= gpu < torch.cuda.device_count():
             raise SarcasmError(
                 f"GPU {gpu} was asked for, but torch sees {torch.cuda.device_count()}. "
-                "Drop gpu_ranks (or DEVICE=cuda), or run `make setup DEVICE=cuda` on a machine with a GPU."
+                "Drop gpu_ranks (or -gpu, or DEVICE=cuda), or run `make setup DEVICE=cuda` on a machine with a GPU."
             )
+
+
+def _device(gpu_ranks: Sequence[int]) -> torch.device:
+    if not gpu_ranks:
+        return _CPU
+    check_gpus(gpu_ranks)
     here = _setting("LOCAL_WORLD_SIZE", 1)
     if not here == len(gpu_ranks) == len(set(gpu_ranks)):
         raise SarcasmError(

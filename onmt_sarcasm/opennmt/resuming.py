@@ -10,17 +10,20 @@ from onmt.utils.logging import logger
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.opennmt.checkpoints import Checkpoint, read_checkpoint, saved_checkpoints
 from onmt_sarcasm.opennmt.processes import ProcessGroup
+from onmt_sarcasm.opennmt.stock_checkpoints import is_stock
+from onmt_sarcasm.opennmt.trained import FORMS, check_exists, read_trained
 
 
 def resume_point(opt: Namespace, settings: dict[str, Any], process_group: ProcessGroup) -> Checkpoint | None:
     """``settings`` holds all that affects the weights, which must not have changed since the checkpoint."""
-    _check_alike(process_group, settings | {"train_steps": opt.train_steps, "report_every": opt.report_every})
+    stops = {"early_stopping": opt.early_stopping}
+    _check_alike(process_group, settings | {"train_steps": opt.train_steps, "report_every": opt.report_every} | stops)
     return _hand_on(process_group, _latest(opt, settings) if process_group.is_main else None)
 
 
 def _check_alike(process_group: ProcessGroup, settings: dict[str, Any]) -> None:
     first, *others = process_group.gather(settings)
-    if differing := [key for key, value in first.items() if any(own.get(key) != value for own in others)]:
+    if differing := sorted({key for own in others for key in first | own if own.get(key) != first.get(key)}):
         raise SarcasmError(
             f"the training processes differ in: {', '.join(differing)}. Give every machine the same recipe and data."
         )
@@ -40,14 +43,21 @@ def _latest(opt: Namespace, settings: dict[str, Any]) -> Checkpoint | None:
     """Return the checkpoint to go on from: the run's own latest, or else the one in ``train_from``."""
     own = saved_checkpoints(Path(opt.save_model))
     named = [Path(opt.train_from)] if opt.train_from and opt.reset_optim == "none" else []
-    if named and named[0].is_dir():
-        raise SarcasmError(f"{named[0]} has weights but no optimiser state. Set reset_optim: all to start from it.")
+    for path in named:
+        check_exists(path)
+        if path.is_dir() or is_stock(path):
+            read_trained(path)
+            raise SarcasmError(
+                f"the plugin can take only the weights of {path}. Set reset_optim: all to start from it."
+            )
     if not own and not named:
         return None
-    checkpoint = read_checkpoint((own or named)[-1])
+    checkpoint = read_checkpoint(own[-1]) if own else read_checkpoint(named[0], FORMS)
     if named and own and named[0].resolve() != own[-1].resolve():
         logger.warning("Ignoring train_from, since save_model has its own checkpoint, %s.", checkpoint.path)
-    changed = ", ".join(key for key, value in settings.items() if checkpoint.settings.get(key) != value)
+    changed = ", ".join(
+        key for key in settings | checkpoint.settings if checkpoint.settings.get(key) != settings.get(key)
+    )
     changed = changed.replace("accum_count", "accum_count times the number of processes")
     if (changed or checkpoint.step > opt.train_steps) and opt.overwrite and not named:
         logger.warning("Starting again, since these have changed: %s.", changed or "train_steps")

@@ -16,20 +16,24 @@ Words = Sequence[str]
 
 @dataclass(frozen=True)
 class Source:
-    """A padded batch of inputs.
+    """A padded batch of inputs: as the encoder ``read``s them, and as the ``ids`` that copying them would write.
 
-    ``ids`` is (batch, length). An id of ``len(vocab) + i`` is the row's own i-th word in ``unknown``.
+    Both are (batch, length). An id of ``len(vocab) + i`` is the row's own i-th word in ``unknown``.
     """
 
+    read: Tensor
     ids: Tensor
     unknown: list[list[str]]
 
 
 class Vocab:
-    def __init__(self, words: Sequence[str]) -> None:
-        """``words`` follow the four special tokens, in order."""
+    """The words that a model writes. ``of_source`` holds those that it reads, and is this one if they are shared."""
+
+    def __init__(self, words: Sequence[str], source_words: Sequence[str] | None = None) -> None:
+        """The words follow the four special tokens, in order."""
         self.onmt = pyonmttok.build_vocab_from_tokens([*SPECIALS, *words])
         self.tokens: list[str] = self.onmt.ids_to_tokens
+        self.of_source = self if source_words is None else Vocab(source_words)
         # The special tokens are left out, so that a text that spells one stays text.
         self._ids = {word: i for i, word in enumerate(self.tokens) if i >= len(SPECIALS)}
 
@@ -52,17 +56,19 @@ class Vocab:
 
     def source(self, sentences: Sequence[Words], device: torch.device) -> Source:
         unknown = [[word for word in dict.fromkeys(words) if word not in self._ids] for words in sentences]
-        rows = [self.encode(words, own) for words, own in zip(sentences, unknown, strict=True)]
-        return Source(pad(rows, device), unknown)
+        ids = pad([self.encode(words, own) for words, own in zip(sentences, unknown, strict=True)], device)
+        shared = self.of_source is self
+        read = self.known(ids) if shared else pad([self.of_source.encode(words) for words in sentences], device)
+        return Source(read, ids, unknown)
 
     def target(self, sentences: Sequence[Words], source: Source) -> Tensor:
         """Return (batch, length) ids that end in EOS and point at the source's unknown words."""
         rows = [[*self.encode(words, own), EOS] for words, own in zip(sentences, source.unknown, strict=True)]
         return pad(rows, source.ids.device)
 
-    def embeddable(self, ids: Tensor) -> Tensor:
-        """Return (..., 1) ids for OpenNMT's embeddings, with copied unknown words as UNK."""
-        return ids.masked_fill(ids >= len(self), UNK).unsqueeze(-1)
+    def known(self, ids: Tensor) -> Tensor:
+        """Return extended ids with the copied unknown words as UNK."""
+        return ids.masked_fill(ids >= len(self), UNK)
 
 
 def pad(rows: Sequence[list[int]], device: torch.device) -> Tensor:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 from onmt_sarcasm.opennmt.classifier import Classifier
-from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.decoding import beam_search
+from onmt_sarcasm.opennmt.fast.choosing import load_seq2seq
 from onmt_sarcasm.opennmt.storage import load_model
 from onmt_sarcasm.opennmt.vocab import Words
 from onmt_sarcasm.pipeline.neutralizer import filter_words
@@ -33,11 +34,16 @@ class Writer:
 
     def __init__(self, folder: Path) -> None:
         # In double precision, the rounding that differs between batches is too small to change a word.
-        self.model: CopyModel = load_model(folder, CopyModel).double()
+        self.model = load_seq2seq(folder).double()
         self.banned = [word for word in self.model.vocab.words if offensive_words(word)]
+        self._decoding = Lock()
 
     def __call__(self, sentences: Sequence[Words], beam_size: int = BEAM_SIZE) -> list[list[list[str]]]:
-        return beam_search(self.model, sentences, beam_size, self.banned)
+        tokenizer = self.model.tokenizer
+        tokens = [tokenizer.tokenize(" ".join(words)) for words in sentences]
+        with self._decoding:
+            found = beam_search(self.model, tokens, beam_size, self.banned)
+        return [[tokenizer.detokenize(output).split() for output in best] for best in found]
 
 
 def direct(sentences: Sequence[Words]) -> list[Stages]:

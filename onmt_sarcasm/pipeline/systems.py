@@ -6,6 +6,7 @@ from typing import Any
 
 from onmt_sarcasm.base import System
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.manifest import export_folder
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.opennmt.vocab import Words
 from onmt_sarcasm.pipeline.stages import BEAM_SIZE, Incongruity, Stages, Writer, direct
@@ -33,8 +34,16 @@ class PaperSystem(System):
                 f"there is no model folder {folder}. The paper's weights come with a checkout of onmt-sarcasm, "
                 "and `make reproduce` leaves your own in build/PROFILE/model."
             )
-        self._prepare: Callable[[Sequence[Words]], list[Stages]] = Incongruity(folder) if self.all_stages else direct
-        self._synthesize = Writer(folder / self.synthesizer)
+        synthesizer = export_folder(folder, self.synthesizer)
+        if not synthesizer.is_dir():
+            raise SarcasmError(
+                f"{folder} is no export folder, and has no {self.synthesizer} in it. "
+                "Name a synthesizer's export_model, or the folder of all the stages, such as build/cpu/model."
+            )
+        self._synthesize = Writer(synthesizer)
+        # A synthesizer that stands alone gets the shipped stages 1 to 3.
+        stages = folder if synthesizer != folder else folder.parent if (folder.parent / "inducer").is_dir() else SHIPPED
+        self._prepare: Callable[[Sequence[Words]], list[Stages]] = Incongruity(stages) if self.all_stages else direct
 
     def rewrite(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         documents = [split_sentences(text) for text in texts]

@@ -14,7 +14,7 @@ def classifier(model: str) -> Reward:
     loaded = load_model(Path(model), Classifier)
 
     def reward(inputs: Sequence[str], outputs: Sequence[str]) -> list[float]:
-        predictions = loaded.predict([output.split() for output in outputs], batch_size=64)
+        predictions = loaded.predict(list(map(loaded.tokenizer.tokenize, outputs)), batch_size=64)
         return [probability if attention else 0.0 for probability, attention in predictions]
 
     return reward

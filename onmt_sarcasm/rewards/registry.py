@@ -1,8 +1,9 @@
-"""Finding the rewards that a recipe names: ours, a third party's entry point, or "module:factory"."""
+"""Finding the rewards that a recipe names: ours, a third party's entry point, or "module:function"."""
 
 import inspect
 import pkgutil
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,8 @@ def load_rewards(section: dict[str, Any]) -> dict[str, tuple[float, Reward]]:
         labelled = ":" not in str(name) and name not in _targets()
         factory = _factory(str(options.pop("reward", name) if labelled else name))
         signature = inspect.signature(factory)
+        if list(signature.parameters)[:2] == ["inputs", "outputs"]:  # It is the reward itself.
+            factory, signature = partial(partial, factory), inspect.signature(partial(factory, (), ()))
         try:
             signature.bind(**options)
         except TypeError as error:
@@ -61,7 +64,7 @@ def _factory(name: str) -> Callable[..., Reward]:
     if name not in targets and ":" not in name:
         raise SarcasmError(
             f"there is no reward '{name}'.{suggest(name, targets)} Choose from {', '.join(targets)}, "
-            "or name your own as module:factory."
+            "or name your own as module:function."
         )
     try:
         return pkgutil.resolve_name(targets.get(name, name))

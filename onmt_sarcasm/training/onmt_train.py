@@ -1,9 +1,10 @@
-"""`onmt_train`: run the task that a recipe names, or hand a stock config to OpenNMT."""
+"""The registry of tasks. `onmt_train` runs the one that a recipe names, or hands a stock config to OpenNMT."""
 
 import pkgutil
 from collections.abc import Sequence
 
-from onmt_sarcasm.opennmt import stock
+from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.opennmt import stock, translation
 from onmt_sarcasm.opennmt.options import plugin_parser
 from onmt_sarcasm.opennmt.recipe import read_config
 from onmt_sarcasm.opennmt.task import Task
@@ -20,6 +21,8 @@ TASKS = {
 
 
 def task_class(name: str) -> type[Task]:
+    if name not in TASKS:
+        raise SarcasmError(f"there is no model_task '{name}'. Name a model made by one of: {', '.join(TASKS)}.")
     return pkgutil.resolve_name(TASKS[name])
 
 
@@ -31,3 +34,7 @@ def train(argv: Sequence[str]) -> None:
         task_class(name)(argv).train()
     else:
         stock.train(argv, list(TASKS))
+
+
+def translate(argv: Sequence[str]) -> None:
+    translation.translate(argv, task_class)

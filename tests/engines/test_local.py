@@ -1,17 +1,18 @@
-"""The fast loop and int8 against plain transformers, on tiny random models and on a real small one."""
+"""CTranslate2 and our conversion against plain transformers, on tiny random models and on a real small one."""
 
 import copy
+from functools import partial
 from string import digits
 
+import numpy as np
 import pytest
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from onmt_sarcasm import SarcasmError
 from onmt_sarcasm.engines.chat import Call
-from onmt_sarcasm.engines.local import int8, packed, segments
+from onmt_sarcasm.engines.local import batched, llama
 from onmt_sarcasm.engines.local.backend import Local
-from onmt_sarcasm.engines.local.segments import Segment, Step, leaves
 from tests.dialogue.scripted import SMALL_MODEL
 
 SYSTEM = {"role": "system", "content": "You answer questions about geography in one short sentence, and add nothing."}
@@ -34,15 +35,18 @@ def tiny(tmp_path_factory):
     texts = [SYSTEM["content"], *QUESTIONS]
     tokenizer = AutoTokenizer.from_pretrained(SMALL_MODEL).train_new_from_iterator(texts, 500, show_progress=False)
 
-    def save(family, template=tokenizer.chat_template):
+    def save(family, template=tokenizer.chat_template, shard="1GB", **more):
         folder, own = tmp_path_factory.mktemp(family), copy.copy(tokenizer)
         sizes = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "head_dim": 8}
         sizes |= {"num_attention_heads": 4, "num_key_value_heads": 2, "initializer_range": 0.3}
         special = {"pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 2}
         window = {"sliding_window": None} if family == "mistral" else {}
         torch.manual_seed(0)
-        config = AutoConfig.for_model(family, vocab_size=len(tokenizer), **sizes, **special, **window)
-        AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+        config = AutoConfig.for_model(family, vocab_size=len(tokenizer), **sizes, **special, **window, **more)
+        model = AutoModelForCausalLM.from_config(config)
+        for parameter in (own for own in model.parameters() if own.dim() == 1):
+            parameter.data += torch.randn_like(parameter) / 3
+        model.save_pretrained(folder, max_shard_size=shard)
         own.chat_template = template
         own.save_pretrained(folder)
         return str(folder)
@@ -50,23 +54,30 @@ def tiny(tmp_path_factory):
     return save
 
 
-@pytest.mark.parametrize("family", [*packed._FAMILIES, "gemma3_text"])
-def test_our_loops_write_what_transformers_writes(tiny, monkeypatch, family):
-    monkeypatch.setattr(int8, "available", lambda: False)
-    monkeypatch.setattr(packed, "_TOKENS_A_STEP", 17)
-    monkeypatch.setattr(packed, "_REPLIES_AT_ONCE", 3)
-    monkeypatch.setattr(segments, "_SPARE_TOKENS", 4)
-    folder = tiny(family)
+LLAMA_3 = {"rope_type": "llama3", "rope_theta": 500.0, "factor": 8.0, "original_max_position_embeddings": 64}
+LLAMA_3 |= {"low_freq_factor": 1.0, "high_freq_factor": 4.0}
+
+
+@pytest.mark.parametrize(
+    ("family", "more"),
+    [
+        *((family, {}) for family in (*llama.FAMILIES, "gemma3_text")),
+        ("llama", {"rope_parameters": LLAMA_3, "tie_word_embeddings": True, "shard": "40KB"}),
+    ],
+)
+def test_our_loops_write_what_transformers_writes(tiny, monkeypatch, family, more):
+    monkeypatch.setattr(llama, "convert", partial(llama.convert, int8=False))
+    monkeypatch.setattr(batched, "_ROWS_A_BATCH", 3)
+    folder = tiny(family, **more)
     ours, model = Local(folder, 4096), AutoModelForCausalLM.from_pretrained(folder)
-    assert ours._packed == (family != "gemma3_text")
+    assert bool(ours.engine) == (family != "gemma3_text")
     prompts = [torch.tensor([ours.encode(call.messages)]) for call in calls()]
     made = [model.generate(prompt, max_new_tokens=12, do_sample=False)[0, prompt.size(1) :] for prompt in prompts]
     expected = [text.removesuffix(ours._tokenizer.eos_token) for text in ours._tokenizer.batch_decode(made)]
     assert [reply.text for reply in ours.ask(calls())] == expected
 
 
-def test_both_loops_fill_in_a_form_with_the_likeliest_choices(tiny, monkeypatch):
-    monkeypatch.setattr(int8, "available", lambda: False)
+def test_a_form_is_filled_in_with_the_likeliest_choices(tiny):
     folder = tiny("llama")
     ours, model = Local(folder, 4096), AutoModelForCausalLM.from_pretrained(folder)
     call = Call([SYSTEM], 0, 99, 0, form=lambda chosen: ("\nand so: ", digits if len(chosen) < 6 else ""))
@@ -77,38 +88,27 @@ def test_both_loops_fill_in_a_form_with_the_likeliest_choices(tiny, monkeypatch)
     assert ours.ask([call]) == Local(folder, 4096, plainly=True).ask([call]) == [(expected, "stop")]
 
 
-def test_a_sample_depends_on_its_seed_and_not_on_the_batch_the_loop_or_the_memory(tiny, monkeypatch):
-    monkeypatch.setattr(int8, "available", lambda: False)
-    folder = tiny("llama")
-    ours, sampled = Local(folder, 4096), calls(0.7)
-    expected = ours.ask(sampled)
-    assert ours.ask(calls(0.7, seed=1)) != expected
-    assert [ours.ask([call])[0] for call in sampled] == Local(folder, 4096, plainly=True).ask(sampled) == expected
-    monkeypatch.setattr(packed, "_MEMORY", 80 * packed._bytes_a_token(ours.model.config))
-    assert ours.ask(sampled) == expected
+def test_a_sample_depends_on_its_seed_and_in_transformers_not_on_its_batch(tiny):
+    folder, sampled = tiny("llama"), calls(0.7)
+    for backend in (Local(folder, 4096), Local(folder, 4096, plainly=True)):
+        expected = backend.ask(sampled)
+        assert backend.ask(calls(0.7, seed=1)) != expected
+        assert backend.ask(sampled) == expected
+    assert [backend.ask([call])[0] for call in sampled] == expected
 
 
-def test_a_shared_start_is_stored_once():
-    start = list(range(100, 130))
-    prompts = [[*start, 1, 2], [7, 8], [*start, 1, 2], start, [*start, 3]]
-    found = dict(leaves(prompts))
-    assert [[t for own in (*found[i].ancestors, found[i]) for t in own.tokens] for i in range(5)] == prompts
-    assert packed._held(found) < len(start) + 12
+def test_each_reply_of_a_batch_keeps_to_its_own_limit_and_end(tiny):
+    backend, messages = Local(tiny("llama"), 4096), calls()[3].messages
+    short, long, done = backend.ask([Call(messages, 0, 2, 0), Call(messages, 0, 9, 0), Call(messages, 0, 9, 0, bool)])
+    assert (short.end, long.end, done.end) == ("length", "length", "stop")
+    assert len(done.text) <= len(short.text) < len(long.text)
 
 
-@pytest.mark.skipif(not int8.available(), reason="int8 needs an x86 processor")
-def test_int8_survives_outliers_and_stays_close_to_the_real_model(small):
-    torch.manual_seed(0)
-    linear, inputs = torch.nn.Linear(256, 64), torch.randn(4, 256)
-    inputs[0] *= 1000
-    inputs[:, 5] *= 100
-    errors = (int8.Int8Linear(linear)(inputs) - linear(inputs)).norm(dim=1) / linear(inputs).norm(dim=1)
-    assert errors.max() < 0.04
-
+def test_int8_stays_close_to_the_real_model(small):
     tokens = small.encode(calls()[1].messages)
     with torch.no_grad():
         exact = AutoModelForCausalLM.from_pretrained(SMALL_MODEL, dtype=torch.float32)(torch.tensor([tokens])).logits[0]
-    ours = packed.forward(small.model, Step({Segment(None, tokens): len(tokens)}), list(range(len(tokens))))
+    ours = torch.from_numpy(np.array(small.engine._generator.forward_batch([tokens]))[0])
     assert small.identity["numbers"] == "int8"
     assert torch.nn.functional.kl_div(ours.log_softmax(1), exact.softmax(1), reduction="batchmean") < 0.1
 

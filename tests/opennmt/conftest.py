@@ -6,19 +6,27 @@ import yaml
 
 from onmt_sarcasm.cli import train_main
 from onmt_sarcasm.opennmt.classifier import Classifier
-from onmt_sarcasm.opennmt.copy_model import CopyModel
+from onmt_sarcasm.opennmt.fast.copy_model import CopyModel
+from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
 from onmt_sarcasm.opennmt.storage import ModelConfig
 
 WORDS = ["i", "love", "the", "bus", "rain", "late", "work", "so", "great"]
+TRANSFORMER = {"encoder_type": "transformer", "decoder_type": "transformer", "heads": 2, "transformer_ff": 16}
+TRANSFORMER |= {"position_encoding": True}
+NETWORKS = {"lstm": {"encoder_type": "brnn"}, "gru": {"rnn_type": "GRU", "layers": 2}, "transformer": TRANSFORMER}
 
 
 @pytest.fixture(scope="session")
 def tiny_model():
-    def build(kind="copy", words=WORDS, encoder="brnn", layers=1, seed=0, dropout=0.0):
+    def build(kind="copy", words=WORDS, encoder="brnn", layers=1, seed=0, dropout=0.0, source_words=None, **more):
         torch.manual_seed(seed)
-        architecture = {"encoder_type": encoder, "layers": layers, "hidden_size": 8, "word_vec_size": 8}
-        config = ModelConfig(kind, architecture, list(words))
-        model = config.build({"copy": CopyModel, "classifier": Classifier}[kind], dropout).double().eval()
+        architecture = {"encoder_type": encoder, "layers": layers, "hidden_size": 8, "word_vec_size": 8} | more
+        config = ModelConfig(kind, architecture, list(words), source_words)
+        model = (
+            config.build({"copy": CopyModel, "plain": Seq2Seq, "classifier": Classifier}[kind], dropout=[dropout])
+            .double()
+            .eval()
+        )
         for parameter in model.parameters():
             torch.nn.init.uniform_(parameter, -0.8, 0.8)
         return model
@@ -66,6 +74,19 @@ class Workshop:
         assert self.train("start", train_steps=40, valid_steps=40, save_checkpoint_steps=40) == 0
         start = {"train_from": str(self.folder / "start"), "reset_optim": "all", "dropout": 0}
         return {"model_task": "policy_gradient", "rewards": {"keywords": 1}, "samples": 4, **start, **changes}
+
+    def stock(self, name="stock", *flags, **changes):
+        """Train with OpenNMT's own trainer, and return the last checkpoint."""
+        settings = {"model_task": None, "export_model": None, "share_vocab": True, "num_workers": 0, "bucket_size": 40}
+        settings |= {
+            "layers": 1,
+            "seed": 1,
+            "valid_steps": 1000,
+            "train_steps": 40,
+            "save_checkpoint_steps": 20,
+        } | changes
+        assert self.train(name, *flags, **settings) == 0
+        return self.folder / "checkpoints" / f"{name}_step_{settings['train_steps']}.pt"
 
     def checkpoint(self, name, step):
         return self.folder / "checkpoints" / f"{name}_step_{step}.safetensors"

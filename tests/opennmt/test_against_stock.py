@@ -1,4 +1,6 @@
-"""The hand-written gradients and decoding, against OpenNMT-py's own on one sentence at a time, where it is right."""
+"""The plugin's gradients and decoding, against OpenNMT-py's own on one sentence at a time, where it is right."""
+
+from functools import partial
 
 import pytest
 import torch
@@ -6,13 +8,16 @@ from onmt.utils.loss import LossCompute
 
 from eval.bench.stock import Stock, translator
 from onmt_sarcasm.io.reading import read_lines
-from onmt_sarcasm.opennmt.copy_model import CopyModel
 from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.decoding import beam_search
+from onmt_sarcasm.opennmt.fast.copy_model import CopyModel
+from onmt_sarcasm.opennmt.initialising import glorot
 from onmt_sarcasm.opennmt.losses import LikelihoodLoss
+from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
 from onmt_sarcasm.opennmt.storage import ModelConfig, load_model, read_export
 from onmt_sarcasm.pipeline.systems import SHIPPED
 from onmt_sarcasm.text.words import keywords
+from tests.opennmt.conftest import NETWORKS
 
 SYNTHESIZER = SHIPPED / "synthesizer"
 
@@ -39,15 +44,30 @@ def untied(encoder, layers):
     return model, architecture
 
 
-@pytest.mark.parametrize("build", [shipped, lambda: untied("rnn", 1), lambda: untied("brnn", 3)])
-def test_loss_and_gradients_are_stocks_summed_over_batches_of_one(examples, build):
+def plain(network, copy_attn):
+    torch.manual_seed(0)
+    architecture = {"hidden_size": 12, "word_vec_size": 12, "copy_attn": copy_attn} | NETWORKS[network]
+    words = read_export(SYNTHESIZER)[0].words
+    model = ModelConfig("seq2seq", architecture, words[:200], None if copy_attn else words[50:150]).build(Seq2Seq)
+    glorot(model)
+    return model, architecture
+
+
+BUILDS = [(shipped, 0), (lambda: untied("rnn", 1), 0), (lambda: untied("brnn", 3), 0)]
+BUILDS += [
+    (partial(plain, name, copy), smoothing) for name in NETWORKS for copy, smoothing in [(1, 0), (0, 0), (0, 0.1)]
+]
+
+
+@pytest.mark.parametrize(("build", "smoothing"), BUILDS)
+def test_loss_and_gradients_are_stocks_summed_over_batches_of_one(examples, build, smoothing):
     model, architecture = build()
     batch = examples[-16:]
-    ours = LikelihoodLoss(model)(batch).loss
+    ours = LikelihoodLoss(model, smoothing)(batch).loss
     ours.backward()
 
     stock = Stock(model, architecture)
-    stock.options.gpu_ranks = []
+    stock.options.label_smoothing = smoothing
     loss, theirs = LossCompute.from_opts(stock.options, stock.model, stock.vocabs["tgt"]), 0
     for one in (stock.batch([example]) for example in batch):
         theirs += loss(one, *stock.model(one["src"], one["tgt"], one["srclen"]))[0] / len(batch)

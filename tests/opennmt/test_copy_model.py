@@ -9,6 +9,7 @@ from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.decoding import beam_search
 from onmt_sarcasm.opennmt.losses import LikelihoodLoss
 from onmt_sarcasm.opennmt.vocab import BOS, PAD
+from tests.opennmt.conftest import TRANSFORMER
 
 # The last three are unknown to the model, and one spells a special token.
 sentence = st.lists(st.sampled_from(["i", "love", "bus", "rain", "zebra", "4pm", "</s>"]), min_size=1, max_size=6)
@@ -16,9 +17,18 @@ batch = st.lists(sentence, min_size=2, max_size=5)
 few = settings(max_examples=12)
 
 
-@pytest.fixture(scope="module", params=[("brnn", 1), ("rnn", 2)])
+MODELS = {
+    "kernels": {},
+    "deep kernels": {"encoder": "rnn", "layers": 2},
+    "gru with its own copy attention": {"kind": "plain", "rnn_type": "GRU", "reuse_copy_attn": False},
+    "transformer": {"kind": "plain", "layers": 2, **TRANSFORMER},
+    "separate vocabularies": {"kind": "plain", "source_words": ["zebra", "bus"]},
+}
+
+
+@pytest.fixture(scope="module", params=MODELS)
 def model(request, tiny_model):
-    return tiny_model(encoder=request.param[0], layers=request.param[1])
+    return tiny_model(**MODELS[request.param])
 
 
 @few
@@ -64,10 +74,11 @@ def test_outputs_are_never_empty_unknown_stuttering_or_banned(model):
     assert not any("rain" in words for words in free)
 
 
+@pytest.mark.parametrize("network", [{"encoder": "rnn"}, {"rnn_type": "GRU"}, TRANSFORMER])
 @few
 @given(sentences=batch)
-def test_the_classifier_ignores_the_rest_of_its_batch(tiny_model, sentences):
-    classifier = tiny_model("classifier", encoder="rnn")
+def test_the_classifier_ignores_the_rest_of_its_batch(tiny_model, network, sentences):
+    classifier = tiny_model("classifier", **network)
     for words, (probability, attention) in zip(sentences, classifier.predict(sentences), strict=True):
         [(alone, own)] = classifier.predict([words])
         assert (probability, *attention) == pytest.approx((alone, *own))

@@ -1,15 +1,19 @@
 """The fast paths, against the plain computation that each stands in for."""
 
+from itertools import chain
+
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from onmt_sarcasm.opennmt.data import Example
-from onmt_sarcasm.opennmt.dropout import dropout_mask
+from onmt_sarcasm.opennmt.decoding import hypotheses
+from onmt_sarcasm.opennmt.fast.dropout import dropout_mask
+from onmt_sarcasm.opennmt.fast.output_layer import WordProbability
 from onmt_sarcasm.opennmt.losses import LikelihoodLoss
-from onmt_sarcasm.opennmt.next_words import Choices, best_word, draw, likeliest
-from onmt_sarcasm.opennmt.output_layer import WordProbability
+from onmt_sarcasm.opennmt.seq2seq import Choices
+from onmt_sarcasm.opennmt.storage import set_weights, weights_of
 from onmt_sarcasm.opennmt.vocab import BOS
 
 WORDS = [f"w{i}" for i in range(300)]
@@ -76,8 +80,8 @@ def test_the_likeliest_words_are_the_top_of_the_distribution(model, sentences, g
     blocked, banned = plain.topk(3).indices[:, ::2], torch.tensor(model.vocab.encode(WORDS[:100]))
     allowed = torch.ones_like(plain).index_fill_(1, banned, 0).scatter_(1, memory.ids, 1).scatter_(1, blocked, 0)
     expected, choices = (plain * allowed).topk(count), Choices(memory.ids, blocked, banned)
-    torch.testing.assert_close(likeliest(model, state, choices, count), tuple(expected))
-    assert best_word(model, state, choices).tolist() == expected.indices[:, 0].tolist()
+    torch.testing.assert_close(model.likeliest(memory, state, choices, count), tuple(expected))
+    assert model.best_word(memory, state, choices).tolist() == expected.indices[:, 0].tolist()
 
 
 def test_drawn_words_follow_the_distribution(model):
@@ -85,7 +89,27 @@ def test_drawn_words_follow_the_distribution(model):
     model.generator.linear_copy.bias.fill_(-1)
     memory, state = first_step(model, [["w70", "new", "w70"], ["w1"]])
     plain, rows = model.distribution(memory, state), torch.arange(2).repeat(40_000)
-    drawn = draw(model, state.select(rows), memory.ids[rows])
+    drawn = model.draw(memory.select(rows), state.select(rows))
     for row in range(2):
         counts, expected = drawn[rows == row].bincount(minlength=plain.size(1)), 40_000 * plain[row]
         assert ((counts - expected).abs() <= 5 * expected.sqrt()).all()
+
+
+@settings(max_examples=8)
+@given(
+    sentences=st.lists(sentence, min_size=2, max_size=4),
+    shape=st.sampled_from([("rnn", 2, None), ("brnn", 1, None), ("brnn", 2, ["new", "w0"])]),
+)
+def test_the_kernels_have_the_loss_gradients_and_outputs_of_the_plain_path(tiny_model, sentences, shape):
+    encoder, layers, source_words = shape
+    models = [tiny_model(kind, WORDS[:80], encoder, layers, source_words=source_words) for kind in ("copy", "plain")]
+    set_weights(models[1], weights_of(models[0]), None)
+    found = []
+    for model in models:
+        loss = LikelihoodLoss(model)([Example(tuple(words), ("w2", "other", *words[::-1])) for words in sentences]).loss
+        found.append([loss, *torch.autograd.grad(loss, list(model.parameters()))])
+    torch.testing.assert_close(*found)
+    for beam in (1, 3):
+        fast, plain = ([*chain(*hypotheses(model, sentences, beam, ["w1"], max_length=6))] for model in models)
+        assert [words for words, _ in fast] == [words for words, _ in plain]
+        assert [score for _, score in fast] == pytest.approx([score for _, score in plain])

@@ -1,4 +1,5 @@
 import itertools
+import json
 import re
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.policy_gradient import PolicyGradientLoss, PolicyOptions, collapse_warning, describe
 from onmt_sarcasm.opennmt.vocab import BOS, EOS, PAD, UNK
+from tests.opennmt.conftest import NETWORKS
 
 SOURCE = ("a", "zebra")  # "zebra" is outside the vocabulary, so it can only be copied.
 LENGTH = 2
@@ -35,9 +37,17 @@ def exact_gradient(model, reference, kl_weight):
     return gradient(model, -(ours.exp() * (rewards - kl_weight * (ours - theirs))).sum())
 
 
-@pytest.mark.parametrize(("baseline", "kl_weight"), [("none", 0), ("leave_one_out", 0), ("leave_one_out", 0.5)])
-def test_the_sampled_gradient_is_the_exact_one(tiny_model, baseline, kl_weight):
-    model, reference = tiny_model(words="ab"), tiny_model(words="ab", seed=1)
+@pytest.mark.parametrize(
+    ("baseline", "kl_weight", "network"),
+    [
+        ("none", 0, {}),
+        ("leave_one_out", 0, {}),
+        ("leave_one_out", 0.5, {}),
+        ("leave_one_out", 0.5, {"kind": "plain", **NETWORKS["transformer"]}),
+    ],
+)
+def test_the_sampled_gradient_is_the_exact_one(tiny_model, baseline, kl_weight, network):
+    model, reference = tiny_model(words="ab", **network), tiny_model(words="ab", seed=1, **network)
     # Two samples for each input, so that a baseline that included its own sample would halve the gradient.
     options = PolicyOptions(samples=2, baseline=baseline, kl_weight=kl_weight, max_length=LENGTH)
     loss = PolicyGradientLoss(model, reference, {"toy": (1.0, reward)}, options)
@@ -73,3 +83,27 @@ def test_the_manuals_own_reward_trains_a_model_and_draws_curves(workshop, monkey
     assert {f"train/{name}" for name in ("kl", "entropy", "length", "distinct")} <= set(events.Tags()["scalars"])
     first, *_, last = events.Scalars("train/reward/my_rewards:headline")
     assert last.value > first.value + 0.05
+
+
+def greatness(inputs, outputs):
+    return [output.startswith("so great") for output in outputs]
+
+
+@pytest.mark.parametrize(
+    "network",
+    [
+        *NETWORKS.values(),
+        NETWORKS["transformer"] | {"copy_attn": True},
+        {"input_feed": 0},
+        {"encoder_type": "cnn", "decoder_type": "cnn"},
+    ],
+)
+def test_it_raises_a_known_reward_from_a_stock_checkpoint(workshop, capsys, network):
+    start = workshop.stock(**network, dropout=0.0)
+    settings = {"train_from": str(start), "rewards": {f"{__name__}:greatness": 1}, "baseline": "leave_one_out"}
+    settings |= dict.fromkeys(("src_vocab", "hidden_size", "word_vec_size")) | {"max_length": 6, "report_every": 5}
+    steps = {"train_steps": 30, "valid_steps": 30, "save_checkpoint_steps": 30, "learning_rate": 0.01}
+    assert workshop.train("tuned", model_task="policy_gradient", **settings, **steps) == 0
+    first, *_, last = map(float, re.findall(r"Step .*?; reward ([\d.]+)", capsys.readouterr().err))
+    assert last > max(0.85, first + 0.15)
+    assert json.loads((workshop.folder / "tuned/config.json").read_text())["training"]["validation"]["reward"] == 1

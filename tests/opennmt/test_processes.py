@@ -13,6 +13,7 @@ import pytest
 import torch
 
 from onmt_sarcasm.opennmt.checkpoints import read_checkpoint, saved_checkpoints
+from tests.opennmt.conftest import TRANSFORMER
 
 LOOPBACK = {"MASTER_ADDR": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
 PROCESS = """
@@ -68,9 +69,11 @@ def assert_same_weights(workshop, step):
     torch.testing.assert_close(two.weights, one.weights, rtol=0, atol=1e-5)
 
 
-@pytest.mark.parametrize("task", ["likelihood", "policy_gradient"])
+@pytest.mark.parametrize("task", ["likelihood", "policy_gradient", "transformer", "plain policy_gradient"])
 def test_two_processes_reach_the_weights_of_one_on_the_joined_batches(workshop, start, capsys, task):
-    settings = workshop.policy(kl_weight=0.1, baseline="leave_one_out") if task == "policy_gradient" else {}
+    settings = workshop.policy(kl_weight=0.1, baseline="leave_one_out") if "policy_gradient" in task else {}
+    settings |= {"kernels": "never"} if "plain" in task else {}
+    settings |= TRANSFORMER | {"normalization": "tokens", "copy_attn": False} if task == "transformer" else {}
     # The last batch of an epoch is short, so the processes' shares differ. Only SGD shows a wrong scale.
     settings |= {"batch_size": 7, "optim": "sgd", "learning_rate": 0.1, "max_grad_norm": 0}
     processes = start(*[workshop.recipe("two", **settings, accum_count=2)] * 2)

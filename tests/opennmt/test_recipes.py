@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from onmt.bin.train import main as stock_main
 
-from onmt_sarcasm.opennmt.data import Example, batches
+from onmt_sarcasm.opennmt.batching import batches, tokens_in
+from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.recipe import read_config
 from onmt_sarcasm.training.onmt_train import task_class
 
@@ -34,8 +35,16 @@ def test_opennmts_own_entry_point_refuses_a_recipe(recipe, monkeypatch, capsys):
     [
         ({"learning_rat": 1}, "Did you mean 'learning_rate'?"),
         ({"model_task": "copy_liklihood"}, "Did you mean 'copy_likelihood'?"),
-        ({"label_smoothing": 0.1}, "would ignore 'label_smoothing'"),
-        ({"global_attention": "dot"}, "need global_attention: mlp"),
+        ({"lambda_align": 0.1}, "would ignore 'lambda_align'"),
+        ({"warmup_steps": 4000}, "warmup_steps would do nothing without a decay_method"),
+        ({"heads": 2}, "heads would do nothing without a transformer"),
+        ({"src_seq_length": 9}, "without the transform filtertoolong"),
+        ({"encoder_type": "transformer", "heads": 2}, "decoder_type rnn needs an encoder_type of"),
+        ({"input_feed": 0}, "Set copy_attn: false"),
+        ({"transforms": ["bart"]}, "the transform bart is not among"),
+        ({"transforms": ["sentencepiece"]}, "src_subword_model is not set"),
+        ({"model_dtype": "fp16"}, "a CPU takes bf16"),
+        ({"early_stopping_criteria": "BLEU"}, "must be one of ppl, accuracy"),
         ({"batch_size": 0}, "batch_size must be at least 1"),
         ({"src_vocab": "absent"}, "make corpora"),
         ({"gpu_ranks": [63]}, "GPU 63 was asked for"),
@@ -76,6 +85,18 @@ def test_a_stock_config_trains_and_resumes_with_a_warning_on_copy_attention(work
     assert first.with_name("run_step_4.pt").exists()
     assert workshop.train(**stock, hiden_size=3) == 2
     assert "Did you mean 'hidden_size'?" in capsys.readouterr().err
+
+
+@given(count=st.integers(1, 60), size=st.integers(1, 20), seed=st.integers(0, 9), start=st.integers(0, 30))
+def test_token_batches_keep_to_their_size_and_depend_only_on_seed_and_step(count, size, seed, start):
+    examples, epoch = [Example((str(i),) * (1 + i % 4), ("x",) * (i % 3)) for i in range(count)], []
+    for batch in batches(examples, size, seed, by_tokens=True):
+        assert len(batch) == 1 or len(batch) * max(map(tokens_in, batch)) <= size
+        if len(epoch := epoch + batch) >= count:
+            break
+    assert sorted(epoch, key=repr) == sorted(examples, key=repr)
+    later = next(islice(batches(examples, size, seed, by_tokens=True), start, None))
+    assert next(batches(examples, size, seed, start, by_tokens=True)) == later
 
 
 @given(count=st.integers(1, 60), size=st.integers(1, 9), seed=st.integers(0, 9), start=st.integers(0, 30))

@@ -45,6 +45,7 @@ class Translation:
 
     pairs: list[tuple[Phrase, Phrase]]
     features: list[float]
+    score: float
 
     @property
     def words(self) -> Phrase:
@@ -73,7 +74,7 @@ class Decoder:
         for state, paths in stacks[0]:
             ending, _ = self.language_model.score(state, (END,))
             finished += [(path[0] + self.weights["language_model"] * ending, path, ending) for path in paths]
-        return [_unwind(path, ending) for _, path, ending in heapq.nlargest(n, finished, key=_score)]
+        return [_unwind(*found) for found in heapq.nlargest(n, finished, key=_score)]
 
     def _extend(self, spans: Sequence[tuple[_Stack, list[_Choice]]], n: int) -> _Stack:
         reached: dict[Phrase, dict[str, _Path]] = defaultdict(dict)
@@ -127,11 +128,11 @@ def _features(option: Option, fluency: float) -> tuple[float, ...]:
     return (*option.scores, fluency, len(option.target), 1)
 
 
-def _unwind(path: _Path, ending: float) -> Translation:
+def _unwind(score: float, path: _Path, ending: float) -> Translation:
     pairs = []
     steps: list[tuple[float, ...]] = [(*_FREE, ending, 0, 0)]
     while path[2]:
         _, _, path, choice, fluency = path
         pairs.append((choice.source, choice.option.target))
         steps.append(_features(choice.option, fluency))
-    return Translation(pairs[::-1], [sum(values) for values in zip(*steps, strict=True)])
+    return Translation(pairs[::-1], [sum(values) for values in zip(*steps, strict=True)], score)

@@ -7,6 +7,7 @@ from onmt_sarcasm.base import System
 from onmt_sarcasm.baselines.monoses import storage
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io import checkout
+from onmt_sarcasm.io.manifest import export_folder
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.restore import restore
@@ -23,7 +24,7 @@ class Monoses(System):
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)
-        folder = (model or checkout.TRAINED) / self.name
+        folder = export_folder(model or checkout.TRAINED, self.name)
         if not folder.is_dir():
             raise SarcasmError(
                 f"'monoses' comes untrained, and there is no {folder}. "

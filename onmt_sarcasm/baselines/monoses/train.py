@@ -24,7 +24,7 @@ from onmt_sarcasm.baselines.monoses.tuning import tune
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.io.recipes import load_recipe
-from onmt_sarcasm.opennmt.task import Task
+from onmt_sarcasm.opennmt.task import Hypothesis, Search, Task
 from onmt_sarcasm.progress import progress
 from onmt_sarcasm.text.offensive import offensive_words
 
@@ -110,6 +110,13 @@ class MonosesTask(Task):
     @classmethod
     def help(cls) -> str:
         return _parser().format_help()
+
+    @classmethod
+    def translate(cls, folder: Path, sentences: Sequence[Sequence[str]], search: Search) -> list[list[Hypothesis]]:
+        """From literal to sarcastic. A score is the weighted sum of the features. The model has its own beam size."""
+        decoder = storage.load(folder)
+        found = (decoder.translate(tuple(words), search.beam_size) for words in sentences)
+        return [[Hypothesis(list(own.words), own.score) for own in best] for best in found]
 
     def train(self) -> None:
         args, recipe, started = self._args, self._recipe, time.monotonic()

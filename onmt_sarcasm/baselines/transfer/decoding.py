@@ -43,8 +43,10 @@ def greedy(model: StyleModel, sentences: Ids, source_style: int) -> list[list[in
 
 
 @torch.no_grad()
-def beam_search(model: StyleModel, ids: Sequence[int], width: int, banned: Sequence[int] = ()) -> list[list[int]]:
-    """Return up to ``width`` sarcastic versions of one literal sentence, likeliest first.
+def beam_search(
+    model: StyleModel, ids: Sequence[int], width: int, banned: Sequence[int] = (), max_length: int | None = None
+) -> list[tuple[float, list[int]]]:
+    """Return up to ``width`` sarcastic versions of one literal sentence with their log-probabilities, likeliest first.
 
     None is empty, holds a ``banned`` word that ``ids`` lacks, or has more unknown words than ``ids``.
     """
@@ -53,12 +55,13 @@ def beam_search(model: StyleModel, ids: Sequence[int], width: int, banned: Seque
     history = torch.tensor([[BOS]], device=state[0].device)
     scores = torch.zeros_like(history)
     finished: list[tuple[float, list[int]]] = []
-    for length in range(_longest(ids) + 1):
+    longest = min(_longest(ids), max_length or _longest(ids))
+    for length in range(longest + 1):
         logits, state = _next_logits(model, history[:, -1], state, SARCASTIC, first=length == 0)
         totals = scores + logits.log_softmax(1)
         totals[:, forbidden] = -torch.inf
         totals[(history == UNK).sum(1) >= ids.count(UNK), UNK] = -torch.inf
-        if length == _longest(ids):
+        if length == longest:
             finished += zip(totals[:, EOS].tolist(), history[:, 1:].tolist(), strict=True)
             break
         best, picks = totals.flatten().topk(min(width - len(finished), int(totals.isfinite().sum())))
@@ -70,4 +73,10 @@ def beam_search(model: StyleModel, ids: Sequence[int], width: int, banned: Seque
         parents, scores = parents[~ended], best[~ended].unsqueeze(1)
         history = torch.cat([history[parents], words[~ended].unsqueeze(1)], 1)
         state = tuple(part[parents] for part in state)
-    return [output for _, output in sorted(finished, reverse=True)]
+    return sorted(finished, reverse=True)
+
+
+def spell(model: StyleModel, ids: Sequence[int], source: Sequence[str]) -> list[str]:
+    """Return the words, with the source's unknown ones, in order, where the model wrote <unk>."""
+    waiting = (word for word in source if word not in model.vocab)
+    return [next(waiting) if i == UNK else model.vocab.tokens[i] for i in ids]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from onmt_sarcasm.base import System
-from onmt_sarcasm.baselines.transfer.decoding import beam_search
+from onmt_sarcasm.baselines.transfer.decoding import beam_search, spell
 from onmt_sarcasm.baselines.transfer.model import StyleModel
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io import checkout
+from onmt_sarcasm.io.manifest import export_folder
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.opennmt.storage import load_model
-from onmt_sarcasm.opennmt.vocab import UNK
 from onmt_sarcasm.progress import progress
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.offensive import offensive_words
@@ -29,7 +29,7 @@ class StyleSystem(System):
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         super().__init__(model, decline)
-        folder = (model or checkout.TRAINED) / self.name
+        folder = export_folder(model or checkout.TRAINED, self.name)
         if not folder.is_dir():
             raise SarcasmError(f"'{self.name}' is not trained: there is no {folder}. Run `make {self.name}`.")
         self._network = load_model(folder, self.kind)
@@ -51,18 +51,12 @@ class StyleSystem(System):
     def _versions(self, sentence: str, n: int) -> list[str]:
         vocab = self._network.vocab
         words = normalise(sentence, keep_numbers=True).split()
-        unknown = [word for word in words if word not in vocab]
-        if unknown == words:
+        if not any(word in vocab for word in words):
             return []
         ids = vocab.encode(words)
-        outputs = beam_search(self._network, ids, self.beam_size, self._banned)
+        outputs = [output for _, output in beam_search(self._network, ids, self.beam_size, self._banned)]
         if n > self.beam_size:
             # The wider beam only adds alternatives, so that asking for more never changes the first output.
             wider = beam_search(self._network, ids, min(n, _WIDEST_BEAM), self._banned)
-            outputs += [output for output in wider if output not in outputs]
-        return [restore(self._spell(output, unknown), sentence) for output in outputs]
-
-    def _spell(self, ids: Sequence[int], unknown: Sequence[str]) -> list[str]:
-        """Put the input's unknown words, in order, where the model wrote <unk>."""
-        waiting = iter(unknown)
-        return [next(waiting) if i == UNK else self._network.vocab.tokens[i] for i in ids]
+            outputs += [output for _, output in wider if output not in outputs]
+        return [restore(spell(self._network, output, words), sentence) for output in outputs]

@@ -38,6 +38,11 @@ class Draft(NamedTuple):
 
 def checked_manifest(folder: Path) -> dict[str, Any]:
     """Version 1 gives the files' sizes, and no hashes."""
+    if not (folder / MANIFEST).exists() and [*folder.glob("config.json"), *folder.glob("*/config.json")]:
+        raise SarcasmError(
+            f"{folder} holds a model of onmt_train's, which the system 'rewriter' cannot run. "
+            "Add --system sg_normal to run a sequence-to-sequence export, or name the system that it was trained for."
+        )
     manifest = read_versioned_json(folder / MANIFEST, VERSION, CURE)
     if manifest["version"] > 1:
         read_manifest(folder / MANIFEST, VERSION, FILES, CURE)

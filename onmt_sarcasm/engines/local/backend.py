@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -81,9 +82,8 @@ class Local(Backend):
             opening = self.encode([*call.messages[:-1], {**call.messages[-1], "content": ""}])
             limit = min(call.max_tokens, self.context - len(prompt))
             places.append(place)
-            replies.append(
-                Replying(call, prompt, len(commonprefix([prompt, opening])), limit, self._tokenizer, self._ends)
-            )
+            recurring = sum(takewhile(bool, map(eq, prompt, opening)))
+            replies.append(Replying(call, prompt, recurring, limit, self._tokenizer, self._ends))
         if replies:
             with self._lock:
                 # CTranslate2 cannot be held to a form.

@@ -79,7 +79,8 @@ class _Converter:
         decoder, weights = self.spec.decoder, self._weights
         words = weights["model.embed_tokens.weight"]
         self._set(decoder.embeddings, _turned(words))
-        words = weights["lm_head.weight"] if "lm_head.weight" in weights else words
+        if "lm_head.weight" in weights:
+            words = weights["lm_head.weight"]
         # What all words share moves no probability, and would only add to the rounding.
         words -= words.mean(0)
         self._set(decoder.projection, _turned(words * self._folded(decoder.layer_norm, "model.norm.weight")))

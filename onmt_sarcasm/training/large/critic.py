@@ -85,7 +85,9 @@ def train(rows: Sequence[Row], recipe: Critic, folder: Path) -> None:
         "seed": recipe.seed,
         "save_steps": 100,
     }
-    tune(model, dataset, masked_loss, arguments, folder, Pin.of(recipe.base, recipe.revision), processing_class=tokenizer)
+    tune(
+        model, dataset, masked_loss, arguments, folder, Pin.of(recipe.base, recipe.revision), processing_class=tokenizer
+    )
 
 
 def main() -> None:

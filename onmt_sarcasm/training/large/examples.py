@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from onmt_sarcasm.errors import run_command
+from onmt_sarcasm.errors import SarcasmError, run_command
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.io.recipes import load_recipe
 from onmt_sarcasm.rewriter.large.prompts import Cue, as_read, message
@@ -39,7 +39,9 @@ class Example(NamedTuple):
 
 
 def read_data(pattern: str) -> Iterator[Row]:
-    for path in sorted((DATA / "large").glob(f"{pattern}.tsv")):
+    if not (paths := sorted((DATA / "large").glob(f"{pattern}.tsv"))):
+        raise SarcasmError(f"no file in {DATA / 'large'} matches {pattern}.tsv. Correct the recipe's shares.")
+    for path in paths:
         for context, text, cue, target, grade in read_rows(path, HEADER):
             number = None if grade == NONE else int(grade)
             yield Row("" if context == NONE else context, text, Cue(*cue.split()), target, number)

@@ -72,7 +72,9 @@ def train_round(examples: Sequence[Example], recipe: Writer, own: Round, earlier
         "save_steps": 10,
     }
     dataset, base = list(packs(trees, recipe.tokens_a_step)), Pin.of(recipe.base, recipe.revision)
-    tune(_adapted(recipe, earlier), dataset, _loss, arguments, folder, base, data_collator=lambda batch: tensors(*batch))
+    tune(
+        _adapted(recipe, earlier), dataset, _loss, arguments, folder, base, data_collator=lambda batch: tensors(*batch)
+    )
 
 
 def main() -> None:

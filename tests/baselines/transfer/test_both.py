@@ -37,9 +37,9 @@ def test_a_wide_beam_ranks_every_allowed_output_by_its_likelihood(random_model, 
     monkeypatch.setattr(model, "logits", without_specials)
     allowed = [[*ids] for length in (1, 2) for ids in product([UNK, 4, 5, 6], repeat=length) if ids != (UNK, UNK)]
     allowed.sort(key=lambda ids: model.teach([ids], model.start([[UNK]], 0, 1), 1)[0].item())
-    assert beam_search(model, [UNK], 50, banned=range(7, 12)) == allowed
+    assert [ids for _, ids in beam_search(model, [UNK], 50, banned=range(7, 12))] == allowed
     # A banned word may be written if the input has it, and <unk> only if the input has one.
-    assert {i for ids in beam_search(model, [7], 50, banned=range(5, 12)) for i in ids} == {4, 7}
+    assert {i for _, ids in beam_search(model, [7], 50, banned=range(5, 12)) for i in ids} == {4, 7}
 
 
 @both

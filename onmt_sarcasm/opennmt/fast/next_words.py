@@ -1,61 +1,53 @@
 """Choosing next words under the copy distribution, without building it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from onmt_sarcasm.opennmt.copy_model import CopyModel, State
-from onmt_sarcasm.opennmt.output_layer import BLOCK, masses, parts
+from onmt_sarcasm.opennmt.fast.output_layer import BLOCK, masses, parts
+from onmt_sarcasm.opennmt.seq2seq import Choices
 from onmt_sarcasm.opennmt.vocab import EOS, PAD
 
 
-@dataclass(frozen=True)
-class Choices:
-    """What each row may write next.
+class Ahead(NamedTuple):
+    """What decides the next word: the decoder's output and attention, the (batch, 1) gates, and the output layer."""
 
-    ``source`` (batch, length) holds its input's extended ids, and ``blocked`` (batch, any) those that it may not write.
-    It writes the (any,) ``banned`` words only if they are in its input.
-    """
-
-    source: Tensor
-    blocked: Tensor
-    banned: Tensor
-
-    def select(self, rows: Tensor) -> "Choices":
-        return Choices(self.source[rows], self.blocked[rows], self.banned)
+    output: Tensor
+    attention: Tensor
+    generating: Tensor
+    copying: Tensor
+    weight: Tensor
+    bias: Tensor
 
 
-def draw(model: CopyModel, state: State, source: Tensor) -> Tensor:
+def draw(ahead: Ahead, source: Tensor) -> Tensor:
     """Return (batch,) words drawn from the full distribution. Only rows that draw "generate" run the output layer."""
-    generating, _ = model.gate(state.output)
-    words = source.gather(1, _draw_index(state.attention)).squeeze(1)
-    for (rows,) in parts((torch.rand_like(generating) < generating).nonzero()[:, 0]):
-        scores, _ = masses(state.output[rows], *model.output_layer())
+    words = source.gather(1, _draw_index(ahead.attention)).squeeze(1)
+    for (rows,) in parts((torch.rand_like(ahead.generating) < ahead.generating).nonzero()[:, 0]):
+        scores, _ = masses(ahead.output[rows], ahead.weight, ahead.bias)
         columns = _inside(_draw_index(scores.unflatten(0, (-1, BLOCK)).sum(1).T))
         words[rows] = columns.gather(1, _draw_index(scores.T.gather(1, columns))).squeeze(1)
     return words
 
 
-def likeliest(model: CopyModel, state: State, choices: Choices, count: int) -> tuple[Tensor, Tensor]:
+def likeliest(ahead: Ahead, choices: Choices, count: int) -> tuple[Tensor, Tensor]:
     """Return the (batch, count) highest probabilities, and their extended ids."""
-    generating, copying = model.gate(state.output)
-    copied, allowed = _copied(state.attention * copying, choices)
-    return _mix(model, choices, count, state.output, generating, copied, allowed)
+    copied, allowed = _copied(ahead.attention * ahead.copying, choices)
+    return _mix(ahead, choices, count, ahead.output, ahead.generating, copied, allowed)
 
 
-def best_word(model: CopyModel, state: State, choices: Choices) -> Tensor:
+def best_word(ahead: Ahead, choices: Choices) -> Tensor:
     """Return the (batch,) likeliest words. The output layer runs only for the rows where it could change that."""
-    generating, copying = model.gate(state.output)
-    copied, allowed = _copied(state.attention * copying, choices)
+    copied, allowed = _copied(ahead.attention * ahead.copying, choices)
     top, places = F.pad(copied, (0, 1)).topk(2)
     words = F.pad(choices.source, (0, 1)).gather(1, places[:, :1])
     # Generating adds at most `generating` to any word, so a copy that leads by more has won.
-    rows = (top[:, 0] - top[:, 1] <= generating[:, 0]).nonzero().squeeze(1)
+    rows = (top[:, 0] - top[:, 1] <= ahead.generating[:, 0]).nonzero().squeeze(1)
     if len(rows):
-        open_rows = (part[rows] for part in (state.output, generating, copied, allowed))
-        best, found = _mix(model, choices.select(rows), 1, *open_rows)
+        open_rows = (part[rows] for part in (ahead.output, ahead.generating, copied, allowed))
+        best, found = _mix(ahead, choices.select(rows), 1, *open_rows)
         words[rows] = found.where(best > 0, EOS)
     return words.squeeze(1)
 
@@ -69,13 +61,13 @@ def _copied(shares: Tensor, choices: Choices) -> tuple[Tensor, Tensor]:
 
 
 def _mix(
-    model: CopyModel, choices: Choices, count: int, output: Tensor, generating: Tensor, copied: Tensor, allowed: Tensor
+    ahead: Ahead, choices: Choices, count: int, output: Tensor, generating: Tensor, copied: Tensor, allowed: Tensor
 ) -> tuple[Tensor, Tensor]:
     """Set the source's words, which may be generated or copied, against the likeliest of the rest."""
-    known_ids = (ids.masked_fill(ids >= len(model.vocab), PAD) for ids in (choices.source, choices.blocked))
+    known_ids = (ids.masked_fill(ids >= len(ahead.weight), PAD) for ids in (choices.source, choices.blocked))
     found = []
     for rows, known, blocked in parts(output, *known_ids):
-        scores, totals = masses(rows, *model.output_layer())
+        scores, totals = masses(rows, ahead.weight, ahead.bias)
         own = scores.T.gather(1, known)
         scores.scatter_(0, known.T, 0).scatter_(0, blocked.T, 0).index_fill_(0, choices.banned, 0)
         # topk is slow on long rows, and the top words can lie only in the blocks whose maxima are highest.

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
-from onmt_sarcasm.opennmt.dropout import drop
+from onmt_sarcasm.opennmt.fast.dropout import drop
 
 sigmoid_backward = torch.ops.aten.sigmoid_backward.default
 

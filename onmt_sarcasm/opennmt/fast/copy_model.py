@@ -1,26 +1,19 @@
-"""OpenNMT's LSTM encoder-decoder, driven by one copy step for likelihood, sampling and decoding.
+"""The paper's network, with OpenNMT's parameters and our own forward and backward passes."""
 
-Stock OpenNMT-py 3.5.1 pairs batch-major decoder outputs with time-major attentions, so in a batch its copy
-generator mixes sentences. We keep its modules and parameter names, and run them ourselves.
-"""
-
-from argparse import Namespace
 from dataclasses import dataclass
 
 import torch
 import torch.nn.functional as F
-from onmt.model_builder import build_base_model
-from onmt.models.model import NMTModel
 from onmt.modules import Embeddings
 from torch import Tensor
 
-from onmt_sarcasm.opennmt.dropout import drop, dropout_mask
-from onmt_sarcasm.opennmt.lstm import Cell, Packing, run_lstm
-from onmt_sarcasm.opennmt.output_layer import WordProbability
-from onmt_sarcasm.opennmt.teacher_forcing import TeacherForcing, attend
-from onmt_sarcasm.opennmt.vocab import BOS, PAD, Source, Vocab
-
-_TINY = 1e-20
+from onmt_sarcasm.opennmt.fast import next_words
+from onmt_sarcasm.opennmt.fast.dropout import drop, dropout_mask
+from onmt_sarcasm.opennmt.fast.lstm import Cell, Packing, run_lstm
+from onmt_sarcasm.opennmt.fast.output_layer import WordProbability
+from onmt_sarcasm.opennmt.fast.teacher_forcing import TeacherForcing, attend
+from onmt_sarcasm.opennmt.seq2seq import TINY, Choices, Seq2Seq
+from onmt_sarcasm.opennmt.vocab import BOS, PAD, Source
 
 
 @dataclass(frozen=True)
@@ -51,31 +44,17 @@ class State:
         return State(*(part.index_select(-2, rows) for part in (self.hidden, self.cell, self.output, self.attention)))
 
 
-class CopyModel(NMTModel):
-    """p(word) = (1 - gate) * softmax(word) + gate * (the attention on that word's source positions)."""
-
-    kind = "copy"
-
-    def __init__(self, opt: Namespace, vocab: Vocab) -> None:
-        stock_opt = Namespace(**vars(opt) | {"model_task": "seq2seq"})
-        stock = build_base_model(stock_opt, {"src": vocab.onmt, "tgt": vocab.onmt})
-        super().__init__(stock.encoder, stock.decoder)
-        self.generator = stock.generator
-        self.vocab = vocab
-
-    @property
-    def device(self) -> torch.device:
-        return self.generator.linear.weight.device
+class CopyModel(Seq2Seq):
+    """An LSTM encoder, and an input-fed LSTM decoder that copies by its Bahdanau attention."""
 
     def encode(self, source: Source) -> tuple[Memory, State]:
         packing = Packing(source.ids != PAD)
-        words = self._embed(self.encoder.embeddings, packing.pack(source.ids))
+        words = self._embed(self.encoder.embeddings, packing.pack(source.read))
         states, hidden, cell = run_lstm(self.encoder.rnn, words, packing)
         memory = Memory(source.ids, packing.unpack(states), packing.unpack(self.decoder.attn.linear_context(states)))
         return memory, State(hidden, cell, torch.zeros_like(hidden[0]), states.new_zeros(source.ids.shape))
 
     def step(self, previous: Tensor, memory: Memory, state: State) -> State:
-        """Feed the (batch,) extended ids of the words just written."""
         layers, attn = self.decoder.rnn.layers, self.decoder.attn
         if self._dropout:
             gates = self._word_gates(previous)
@@ -96,28 +75,22 @@ class CopyModel(NMTModel):
         output = drop(attn.linear_out(torch.cat([context, below], 1)), self._dropout)
         return State(torch.stack([c.hidden for c in cells]), torch.stack([c.cell for c in cells]), output, attention)
 
-    def gate(self, output: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the (batch, 1) probabilities of generating the next word, and of copying it."""
-        logit = self.generator.linear_copy(output)
-        return (-logit).sigmoid(), logit.sigmoid()
-
     def output_layer(self) -> tuple[Tensor, Tensor]:
         """Return the weight and the bias that score the vocabulary. Padding is never generated."""
         linear = self.generator.linear
         return linear.weight, linear.bias.index_fill(0, torch.tensor([PAD], device=self.device), -torch.inf)
 
-    def distribution(self, memory: Memory, state: State) -> Tensor:
-        """Return (batch, vocabulary + source length) probabilities of the next word. Each row sums to 1."""
-        generating, copying = self.gate(state.output)
-        softmax = F.linear(state.output, *self.output_layer()).softmax(1)
-        probabilities = F.pad(softmax * generating, (0, memory.ids.size(1)))
-        return probabilities.scatter_add_(1, memory.ids, state.attention * copying)
+    def draw(self, memory: Memory, state: State) -> Tensor:
+        return next_words.draw(self._ahead(state), memory.ids)
+
+    def likeliest(self, memory: Memory, state: State, choices: Choices, count: int) -> tuple[Tensor, Tensor]:
+        return next_words.likeliest(self._ahead(state), choices, count)
+
+    def best_word(self, memory: Memory, state: State, choices: Choices) -> Tensor:
+        return next_words.best_word(self._ahead(state), choices)
 
     def log_probs(self, memory: Memory, state: State, target: Tensor) -> Tensor:
-        """Return the (batch, length) log of ``distribution`` at each target word, and 0 at padding.
-
-        Only the target's share is gathered, so the extended distribution is never built.
-        """
+        """Only the target's share is gathered, so the extended distribution is never built."""
         packing = Packing(target != PAD)
         words, previous = packing.pack(target), packing.pack(F.pad(target[:, :-1], (1, 0), value=BOS))
         outputs, attentions = self._force(previous, memory.select(packing.order), state.select(packing.order), packing)
@@ -127,18 +100,21 @@ class CopyModel(NMTModel):
         copied = (attentions * (memory.ids[packing.rows] == words.unsqueeze(1))).sum(1)
         generating, copying = self.gate(outputs)
         mixed = (copying[:, 0] * copied).index_add(0, known, generating[known, 0] * generated)
-        return packing.unpack((mixed + _TINY).log())
+        return packing.unpack((mixed + TINY).log())
 
     @property
     def _dropout(self) -> float:
         return self.decoder.dropout.p if self.training else 0.0
 
+    def _ahead(self, state: State) -> next_words.Ahead:
+        return next_words.Ahead(state.output, state.attention, *self.gate(state.output), *self.output_layer())
+
     def _embed(self, embeddings: Embeddings, ids: Tensor) -> Tensor:
-        return drop(embeddings.word_lut(self.vocab.embeddable(ids)[:, 0]), self._dropout)
+        return drop(embeddings.word_lut(ids), self._dropout)
 
     def _word_gates(self, ids: Tensor) -> Tensor:
         """Return the part of the first layer's gates that comes from the (words,) ids and the biases."""
-        layer, words = self.decoder.rnn.layers[0], self._embed(self.decoder.embeddings, ids)
+        layer, words = self.decoder.rnn.layers[0], self._embed(self.decoder.embeddings, self.vocab.known(ids))
         return torch.addmm(layer.bias_ih + layer.bias_hh, words, layer.weight_ih[:, : words.size(1)].T)
 
     def _force(self, previous: Tensor, memory: Memory, state: State, packing: Packing) -> tuple[Tensor, Tensor]:

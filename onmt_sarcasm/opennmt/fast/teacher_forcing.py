@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 
-from onmt_sarcasm.opennmt.lstm import Cell, sigmoid_backward
+from onmt_sarcasm.opennmt.fast.lstm import Cell, sigmoid_backward
 
 
 def attend(query: Tensor, keys: Tensor, states: Tensor, v: Tensor, padding: Tensor) -> tuple[Tensor, Tensor, Tensor]:
