@@ -13,22 +13,21 @@ from onmt_sarcasm.errors import SarcasmError, run_command
 
 
 def _score(args: argparse.Namespace) -> None:
+    if args.skipthought:
+        raise SarcasmError(
+            "SkipThought cannot be had here. Its only scorer, nlg-eval, needs Theano and old releases of our packages, "
+            "so installing it would break this environment. Drop --skipthought, and read `similarity` instead."
+        )
     sources = read_sources(args.src)
     outputs, others = (
         aligned(read_outputs(path), path, sources, args.src) if path else [] for path in (args.hyp, args.against)
     )
     references = read_references(args.ref, sources, args.src)
-    extra = {}
-    if args.skipthought:
-        from eval.metrics.skipthought import skipthought
-
-        extra["skipthought"] = skipthought(sources, outputs)
     from eval.scoring import score  # After the files are checked, since this takes seconds.
 
     judge = partial(score, references=references, direction=args.direction, lower=args.lowercase, judges=args.judges)
     scores = judge(sources, outputs)
     record = scores.record()
-    record["corpus"] |= extra
     if others:
         record["against"] = scores.against(judge(sources, others))
     for cure in record["missing"].values():
@@ -46,6 +45,8 @@ def _summary(record: dict[str, Any]) -> str:
             row += f"  {test['difference']:+.3f} (p = {test['p']:.3f})"
         rows.append(row)
     counts = "{lines} lines, {empty} empty; `similarity` stands in for SkipThought".format(**record["counts"])
+    if lacking := record["counts"].get("no_reference"):
+        counts += f"\n{lacking} with no reference, which BLEU, METEOR and ROUGE-L leave out"
     return "\n".join([*rows, counts, record["signature"]])
 
 
@@ -89,7 +90,15 @@ def main() -> None:
     own_set = argparse.ArgumentParser(add_help=False, parents=[judging])
     add = own_set.add_argument
     add("--src", type=Path, required=True, metavar="FILE", help="the inputs, one a line")
-    add("--ref", type=Path, nargs="+", action="extend", default=[], metavar="FILE", help="references; repeat for more")
+    add(
+        "--ref",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="references; repeat it, or part them by tabs",
+    )
     add("--direction", choices=["sarcastic", "literal"], default="sarcastic", help="what the outputs should be")
 
     score = commands.add_parser("score", parents=[own_set], help="score anyone's outputs")
@@ -98,7 +107,7 @@ def main() -> None:
     add("--hyp", type=Path, required=True, metavar="FILE", help="the outputs: text, or generate's JSON Lines")
     add("--lowercase", action="store_true", help="let BLEU, METEOR and ROUGE-L ignore case and punctuation")
     add("--against", type=Path, metavar="FILE", help="another system's outputs, for paired tests")
-    add("--skipthought", action="store_true", help="add the paper's SkipThought score (needs nlg-eval)")
+    add("--skipthought", action="store_true", help="says why the paper's SkipThought score cannot be had")
     add("--json", action="store_true", help="print one JSON object, with each line's scores")
 
     compare = commands.add_parser("compare", parents=[own_set], help="compare any systems on your own test set")

@@ -1,10 +1,14 @@
 """Reading the files that a user wants scored."""
 
 import json
+import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.documents import Form
+from onmt_sarcasm.io.forms import named_form
 from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.text.normalise import tidy
 
@@ -12,13 +16,29 @@ from onmt_sarcasm.text.normalise import tidy
 def read_outputs(path: Path) -> list[str]:
     """Read one output a line, as text or as the JSON Lines of `generate`, where a line that is not ok is empty."""
     lines = read_lines(path)
-    try:
-        records = [json.loads(line) for line in lines]
-    except (ValueError, RecursionError):
+    records = {number: _record(line) for number, line in enumerate(lines, 1) if line.strip()}
+    if not any(records.values()) and named_form(path) is not Form.JSON_LINES:
+        if tabbed := [number for number, line in enumerate(lines, 1) if "\t" in line.strip()]:
+            note = "so it is scored whole. If that parts alternatives, keep only the first"
+            print(f"warning: line {tabbed[0]} of {path} has a tab, {note}.", file=sys.stderr)
         return lines
-    if all(isinstance(record, dict) and isinstance(record.get("output"), str) for record in records):
-        return [record["output"] if record.get("status", "ok") == "ok" else "" for record in records]
-    return lines
+    outputs = []
+    for number, record in records.items():
+        if not record or not isinstance(record.get("output"), str):
+            raise SarcasmError(
+                f"{path} is JSON Lines, but line {number} is not a JSON object with a text as its 'output'. "
+                "Mend that line, or give one plain output a line."
+            )
+        outputs.append(record["output"] if record.get("status", "ok") == "ok" else "")
+    return outputs
+
+
+def _record(line: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def aligned(lines: list[str], path: Path, sources: list[str], source_path: Path | str) -> list[str]:
@@ -41,12 +61,15 @@ def read_sources(path: Path) -> list[str]:
 
 
 def by_line(columns: list[list[str]]) -> list[list[str]]:
-    """Turn a list of reference files into each line's references. A blank one is no reference."""
-    return [[text for text in own if text.strip()] or [""] for own in zip(*columns, strict=True)]
+    """Turn a list of reference files into each line's references. Tabs part several, and a blank one is none."""
+    return [[text for line in own for text in line.split("\t") if text.strip()] for own in zip(*columns, strict=True)]
 
 
 def read_references(paths: Iterable[Path], sources: list[str], source_path: Path) -> list[list[str]]:
-    return by_line([aligned(read_lines(path), path, sources, source_path) for path in paths])
+    references = by_line([aligned(read_lines(path), path, sources, source_path) for path in paths])
+    if references and not any(references):
+        raise SarcasmError("every line of the references is blank. Fill them in, or drop --ref.")
+    return references
 
 
 def named_files(arguments: Iterable[str]) -> list[tuple[str, Path]]:

@@ -83,7 +83,8 @@ def report(args: argparse.Namespace) -> None:
     for study in studies:
         for path in sorted(args.folder.glob(f"{study.path.stem}.*.csv")):
             reader = path.suffixes[-2].removeprefix(".")
-            study.save(reader, sheet.read_answers(study, path, study.answers(reader)), args.readers_are == "models")
+            answers = sheet.read_answers(study, path, reader, study.answers(reader))
+            study.save(reader, answers, args.readers_are == "models")
     text = "\n\n".join(f"# {load_set(one.path.stem).title}\n\n{study_report(one)}" for one in studies)
     write_text(args.folder / "report.md", f"{text}\n")
     write_grades(args.folder / "grades.tsv", (row for study in studies for row in graded(study)))

@@ -20,6 +20,12 @@ class Measure:
     def value(self) -> float:
         return float(self.reduce(self.stats.sum(0, keepdims=True))[0])
 
+    def among(self, own: np.ndarray) -> "Measure":
+        """Return this measure of some lines as one of all lines, of which the mask ``own`` marks its own."""
+        stats = np.zeros((len(own), self.stats.shape[1]))
+        stats[own] = self.stats
+        return Measure(stats, self.reduce)
+
     def draws(self, groups: Sequence[Hashable]) -> np.ndarray:
         """Return the figure on each resample of the groups. The same groups always give the same resamples."""
         numbers = {group: i for i, group in enumerate(dict.fromkeys(groups))}
@@ -27,7 +33,9 @@ class Measure:
         np.add.at(totals, [numbers[group] for group in groups], self.stats)
         random, evenly = np.random.default_rng(SEED), np.full(len(numbers), 1 / len(numbers))
         blocks = (random.multinomial(len(numbers), evenly, _DRAWS_AT_ONCE) for _ in range(DRAWS // _DRAWS_AT_ONCE))
-        return self.reduce(np.concatenate([counts @ totals for counts in blocks]))
+        sums = np.concatenate([counts @ totals for counts in blocks])
+        # A resample with none of the lines that count says nothing, and stands at the whole sample's figure.
+        return self.reduce(np.where(sums.any(1, keepdims=True), sums, totals.sum(0)))
 
 
 def mean_of(values: Sequence[float] | np.ndarray) -> Measure:

@@ -28,6 +28,7 @@ class Scores:
     draws: dict[str, np.ndarray]
     empty: int
     signature: str
+    unreferenced: int = 0
 
     def __getitem__(self, metric: str) -> float:
         value = self.corpus[metric]
@@ -42,11 +43,12 @@ class Scores:
         }
 
     def record(self) -> dict[str, Any]:
+        unreferenced = {"no_reference": self.unreferenced} if self.unreferenced else {}
         return {
             "version": VERSION,
             "corpus": self.corpus,
             "intervals": {name: resampling.interval(draws) for name, draws in self.draws.items()},
-            "counts": {"lines": len(self.lines), "empty": self.empty},
+            "counts": {"lines": len(self.lines), "empty": self.empty} | unreferenced,
             "missing": {name: NO_JAVA for name, value in self.corpus.items() if value is None},
             "signature": self.signature,
             "lines": self.lines,
@@ -106,6 +108,7 @@ def score(
         {name: measure.draws(groups or range(len(lines))) for name, measure in measures.items() if measure},
         int((~worded).sum()),
         _signature(panel(judges), direction, max(map(len, references or [[]])), groups is not None, lower),
+        sum(not own for own in references or ()),
     )
 
 

@@ -31,7 +31,7 @@ class TestSet:
 
     @property
     def first_references(self) -> list[str]:
-        return [own[0] for own in self.references or []]
+        return [next(iter(own), "") for own in self.references or []]
 
     def first(self, count: int | None) -> "TestSet":
         return self.select(range(len(self.sources))[:count])

@@ -32,6 +32,20 @@ def java():
 
 
 @pytest.fixture(scope="session")
+def libreoffice(tmp_path_factory):
+    """Return a function that has LibreOffice open files and save each as this type, and returns the new paths."""
+    program, profile = find_program("LibreOffice", "soffice"), tmp_path_factory.mktemp("libreoffice")
+
+    def resave(suffix, *paths):
+        folder = paths[0].parent / "resaved"
+        command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", suffix]
+        subprocess.run([*command, "--outdir", folder, *paths], check=True, capture_output=True)
+        return [folder / path.with_suffix(f".{suffix.partition(':')[0]}").name for path in paths]
+
+    return resave
+
+
+@pytest.fixture(scope="session")
 def chromium(tmp_path_factory):
     """One headless browser. It reaches 127.0.0.1 alone, where it also finds the "other site" other.test."""
     from selenium import webdriver

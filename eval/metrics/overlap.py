@@ -1,13 +1,19 @@
 """BLEU, METEOR and ROUGE-L, by the COCO scorers that nlg-eval wraps."""
 
+import os
 import re
 import shutil
+import subprocess
+import threading
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import compress
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pycocoevalcap.bleu.bleu_scorer import cook_refs, cook_test
-from pycocoevalcap.meteor.meteor import Meteor
+from pycocoevalcap.meteor import meteor as coco_meteor
 from pycocoevalcap.rouge.rouge import Rouge
 
 from eval.resampling import Measure, mean_of
@@ -18,6 +24,9 @@ NO_JAVA = "METEOR needs Java: install default-jre-headless."
 References = Sequence[Sequence[str]]
 
 _ORDERS = 4
+_LOCALE = (
+    "-Duser.language=en -Duser.country=US -Duser.language.format=en -Duser.country.format=US -Dfile.encoding=UTF-8"
+)
 _ATTACHED = re.compile(r"(?<=\w)[.,!?;:]+(?= |$)")
 # In METEOR's statistics: the two lengths first, and last the chunks and the matched words of each side.
 _LENGTHS, _CHUNKS, _MATCHED = slice(0, 2), -3, slice(-2, None)
@@ -45,8 +54,21 @@ def rouge_l(outputs: Sequence[str], references: References) -> Measure:
     return mean_of([Rouge().calc_score([output], own) if output else 0.0 for output, own in pairs])
 
 
-class _Meteor(Meteor):
+class _Meteor(coco_meteor.Meteor):
     """The COCO scorer's Java process, asked for line statistics and for the score of any sum of them."""
+
+    def __init__(self) -> None:
+        """Start it as COCO does, but in a fixed locale, since under some it writes decimal commas."""
+        options = f"{os.environ.get('_JAVA_OPTIONS', '')} {_LOCALE}"
+        self.lock = threading.Lock()
+        self.meteor_p: Any = subprocess.Popen(
+            ["java", "-jar", "-Xmx2G", coco_meteor.METEOR_JAR, "-", "-", "-stdio", "-l", "en", "-norm"],
+            cwd=Path(coco_meteor.__file__).parent,
+            env=os.environ | {"_JAVA_OPTIONS": options},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
 
     def stats(self, output: str, references: Sequence[str]) -> np.ndarray:
         # The process reads "|||" as the end of a field.
@@ -78,12 +100,16 @@ def meteor(outputs: Sequence[str], references: References) -> Measure | None:
 
 
 def overlap_measures(outputs: Sequence[str], references: References, lower: bool = False) -> dict[str, Measure | None]:
-    """Score the lines as they stand, which is how the paper's table was made, unless ``lower`` is set."""
-    prepare = lowercase if lower else tidy
-    outputs = [prepare(output) for output in outputs]
-    references = [[prepare(text) for text in own] for own in references]
-    return {
+    """Score the lines as they stand, which is how the paper's table was made, unless ``lower`` is set.
+
+    A line with no reference counts for nothing.
+    """
+    prepare, scored = lowercase if lower else tidy, np.array([bool(own) for own in references])
+    outputs = [prepare(output) for output in compress(outputs, scored)]
+    references = [[prepare(text) for text in own] for own in references if own]
+    measures = {
         **bleu(outputs, references),
         "meteor": meteor(outputs, references),
         "rouge_l": rouge_l(outputs, references),
     }
+    return {name: measure and measure.among(scored) for name, measure in measures.items()}

@@ -61,7 +61,18 @@ def _parser() -> argparse.ArgumentParser:
     add("sheet", type=Path, metavar="FILE", help="an exported spreadsheet, filled in")
     add("--rater", required=True, metavar="NAME", help="who filled it in")
     add("--replace", action="store_true", help="let it change answers that this rater gave before")
+    add("--any-rater", action="store_true", help="take a sheet that was exported for another rater")
     add("--model-labelled", action="store_true", help="this rater is a model: report it apart from people, and say so")
+
+    command("status", _status, "show each rater's progress")
+
+    add = command("rename", _rename, "rename a rater, or join two names of one rater")
+    add("old", metavar="OLD")
+    add("new", metavar="NEW")
+
+    add = command("remove", _remove, "delete a rater's answers")
+    add("rater", metavar="NAME")
+    add("--yes", action="store_true", help="really delete them")
 
     add = command("report", _report, "print the scores and the raters' agreement")
     add(
@@ -100,9 +111,29 @@ def _export(args: argparse.Namespace) -> None:
 
 def _import(args: argparse.Namespace) -> None:
     study = Study(args.study)
-    answers = sheet.read_answers(study, args.sheet, {} if args.replace else study.answers(args.rater))
+    earlier = {} if args.replace else study.answers(args.rater)
+    answers = sheet.read_answers(study, args.sheet, None if args.any_rater else args.rater, earlier)
     study.save(args.rater, answers, args.model_labelled)
     print(f"Answers saved: {len(answers)}. Still unanswered: {study.size - len(study.answers(args.rater))}.")
+
+
+def _status(args: argparse.Namespace) -> None:
+    from eval.rating.report import status
+
+    sys.stdout.buffer.write(f"{status(Study(args.study))}\n".encode())
+
+
+def _rename(args: argparse.Namespace) -> None:
+    Study(args.study).rename(args.old, args.new)
+
+
+def _remove(args: argparse.Namespace) -> None:
+    study = Study(args.study)
+    if not args.yes and (count := len(study.answers(args.rater))):
+        raise SarcasmError(
+            f"this would delete {count} answers for good. To keep a copy, `export` them. Then add --yes."
+        )
+    study.remove(args.rater)
 
 
 def _report(args: argparse.Namespace) -> None:

@@ -58,8 +58,20 @@ def report(study: Study, heat_map: Path | None = None, scorer: correlation.Score
     return "\n\n".join(parts)
 
 
+def status(study: Study) -> str:
+    """Return each rater's progress."""
+    rows, models = [], study.models()
+    for rater, saved in study.last_saved().items():
+        answers = study.answers(rater)
+        finished = sum(all(slot in answers for slot in study.asked(item)) for item in study.items)
+        name = rater.replace("|", "\\|") + " (a model)" * (rater in models)
+        rows.append([name, f"{len(answers)} of {study.size}", f"{finished} of {len(study.items)}", f"{saved} UTC"])
+    return _table(["Rater", "Answers", "Originals finished", "Last saved"], rows) if rows else "No one has rated yet."
+
+
 def _systems(items: list[Item], key: Key, ratings: Mapping[Question, scores.Ratings]) -> str:
-    columns = {one: scores.system_scores(items, key, one, found) for one, found in ratings.items()}
+    rated = {rewrite for found in ratings.values() for rewrite in found}
+    columns = {one: scores.system_scores(items, key, one, found, rated) for one, found in ratings.items()}
     rows = [
         [
             system,

@@ -1,7 +1,7 @@
 """From raters' answers to scores for each rewrite and each system."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from statistics import fmean
 
 from scipy.stats import rankdata
@@ -43,12 +43,17 @@ def as_shares(ratings: Mapping[Question, Ratings]) -> dict[Question, Ratings]:
     return shares
 
 
-def system_scores(items: list[Item], key: Key, question: Question, ratings: Ratings) -> dict[str, list[float]]:
-    """Return each system's mean rating on each item, for the items on which all systems can be compared."""
+def system_scores(
+    items: list[Item], key: Key, question: Question, ratings: Ratings, rated: Container[str]
+) -> dict[str, list[float]]:
+    """Return each system's mean rating on each item, for the items on which all systems can be compared.
+
+    ``rated`` holds the rewrites with any rating. An item that needs no ranking counts only if it has been rated.
+    """
     scores: dict[str, list[float]] = {system: [] for system in key}
     for item in items:
         asked = question.choices(len(item.rewrites))
-        if not ratings or (asked and any(rewrite.id not in ratings for rewrite in item.rewrites)):
+        if not ratings or any(rewrite.id not in (ratings if asked else rated) for rewrite in item.rewrites):
             continue
         written = len(_written(item, key))
         for system, outputs in key.items():

@@ -1,22 +1,26 @@
 """One rater's spreadsheet: a row for each rewrite, and a column for each question."""
 
 import csv
+import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from eval.rating.questions import Question
-from eval.rating.study import Answer, Study
+from eval.rating.study import Answer, Study, identify
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.cells import as_text_cell
 from onmt_sarcasm.io.documents import Record
 from onmt_sarcasm.io.files import atomic_file
 from onmt_sarcasm.io.forms import open_document
+from onmt_sarcasm.io.tables.escapes import escape
 from onmt_sarcasm.text.normalise import tidy
 
-# The format's version starts every id, which also keeps Excel from taking an id for a number.
-_VERSION = "v1-"
-_WIDTHS = {"id": 17, "item": 6, "said before": 40, "original": 45, "rewrite": 55}
+# The format's version starts every id, which also keeps Excel from taking an id for a number. Version 2 adds a stamp
+# of the study and one of the rater, which so stay with a row however a sheet is sorted or cut.
+_ID = re.compile(r"v1-(\w+)|v2-(\w+)-(\w{4})(\w{4})")
+_PROBLEMS_SHOWN = 30
+_WIDTHS = {"id": 26, "item": 6, "said before": 40, "original": 45, "rewrite": 55}
 _ANSWER_WIDTH = 11
 _NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0*)?")
 _WORDS = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
@@ -31,21 +35,28 @@ def export(study: Study, rater: str, path: Path) -> None:
         raise SarcasmError(f"{path} is not a spreadsheet's name. End it with .xlsx or .csv.")
     if path.exists():
         raise SarcasmError(f"{path} already exists, and may hold answers. Choose another name.")
-    answers = study.answers(rater)
+    answers, stamps = study.answers(rater), "".join(_stamps(study, rater))
     rows: list[dict[str, Cell]] = []
     for number, item in enumerate(study.items_for(rater), 1):
         for rewrite in item.rewrites:
-            shown: list[Cell] = [_VERSION + rewrite.id, number, item.context, item.source, rewrite.text]
+            shown: list[Cell] = [f"v2-{rewrite.id}-{stamps}", number, item.context, item.source, rewrite.text]
             row = dict(zip(_WIDTHS, shown, strict=True))
             for question in study.questions:
                 asked = question.choices(len(item.rewrites))
                 row[question.name] = answers.get((rewrite.id, question.name)) if asked else "n/a"
             rows.append(row)
     header = [name for name in rows[0] if any(row[name] != "" for row in rows)]
-    notes = ["Answer for each rewrite. Rows with the same item number share an original. Keep the id column."]
+    notes = [
+        f"This sheet is for the rater {tidy(rater)}. "
+        "Answer for each rewrite. Rows with the same item number share an original. Keep the id column."
+    ]
     notes += [f"{question.name}: {question.text} ({question.ends})" for question in study.questions]
     with atomic_file(path) as temporary:
         write(temporary, notes, header, [[row[name] for name in header] for row in rows])
+
+
+def _stamps(study: Study, rater: str) -> tuple[str, str]:
+    return study.identity[:4], hashlib.sha256(identify(rater).encode()).hexdigest()[:4]
 
 
 def _write_csv(path: Path, notes: Sequence[str], header: Sequence[str], rows: list[list[Cell]]) -> None:
@@ -64,7 +75,7 @@ def _write_workbook(path: Path, notes: Sequence[str], header: Sequence[str], row
     sheet = book.active
     top = len(notes) + 1
     for row in (*([note] for note in notes), header, *rows):
-        sheet.append([re.sub("[\ufffe\uffff]", "", cell) if isinstance(cell, str) else cell for cell in row])
+        sheet.append([escape(cell) if isinstance(cell, str) else cell for cell in row])
     for cell in sheet[top]:
         cell.font = Font(bold=True)
         sheet.column_dimensions[cell.column_letter].width = _WIDTHS.get(cell.value, _ANSWER_WIDTH)
@@ -77,22 +88,43 @@ def _write_workbook(path: Path, notes: Sequence[str], header: Sequence[str], row
     book.save(path)
 
 
-def read_answers(study: Study, path: Path, earlier: Mapping[tuple[str, str], int]) -> list[Answer]:
-    """Return a spreadsheet's answers, if all are valid and none contradicts one of ``earlier``."""
-    ids = _column(path, "id")
+def read_answers(study: Study, path: Path, rater: str | None, earlier: Mapping[tuple[str, str], int]) -> list[Answer]:
+    """Return a spreadsheet's answers, if all are valid and none contradicts one of ``earlier``.
+
+    It must have been exported from this study and, unless ``rater`` is None, for that rater.
+    """
+    ids, cells = _column(path, "id"), [_column(path, question.name) for question in study.questions]
+    _check_stamps(study, path, rater, ids)
     found: dict[tuple[str, str], int] = {}
-    for question in study.questions:
-        for row, cell in zip(ids, _column(path, question.name), strict=True):
+    problems: dict[str, None] = {}
+    for row, *own in zip(ids, *cells, strict=True):
+        for question, cell in zip(study.questions, own, strict=True):
             try:
                 if answer := _answer(row, cell, question):
                     study.check(answer)
                     _check_consistent(answer, found, earlier)
                     found[answer[:2]] = answer.value
             except SarcasmError as error:
-                raise SarcasmError(f"{path}, row {row.number}: {error} Nothing was saved.") from None
+                problems[f"{path}, row {row.number}: {error}"] = None
+    if problems:
+        more = [f"And {len(problems) - _PROBLEMS_SHOWN} more."] * (len(problems) > _PROBLEMS_SHOWN)
+        raise SarcasmError("\n".join([*list(problems)[:_PROBLEMS_SHOWN], *more]) + " Nothing was saved.")
     if not found:
         raise SarcasmError(f"{path} holds no answers. Check that it was filled in and saved.")
     return [Answer(*asked, value) for asked, value in found.items()]
+
+
+def _check_stamps(study: Study, path: Path, rater: str | None, ids: Sequence[Record]) -> None:
+    stamped = {own.group(3, 4) for row in ids if (own := _ID.fullmatch(tidy(row.text).lower())) and own[3]}
+    ours = _stamps(study, rater or "anyone")
+    if any(stamps[0] != ours[0] for stamps in stamped):
+        raise SarcasmError(f"{path} has rows of another study. Check that this is the right study. Nothing was saved.")
+    if rater is not None and stamped - {ours}:
+        owners = [f"'{known}'" for known in study.raters() if _stamps(study, known) in stamped]
+        raise SarcasmError(
+            f"{path} was exported for {' and '.join(owners) or 'the rater whom its first line names'}, and not for "
+            f"'{rater}'. Correct --rater, or add --any-rater if someone else filled it in. Nothing was saved."
+        )
 
 
 def _column(path: Path, name: str) -> list[Record]:
@@ -103,18 +135,18 @@ def _column(path: Path, name: str) -> list[Record]:
 def _answer(row: Record, cell: Record, question: Question) -> Answer | None:
     if problem := row.problem or cell.problem:
         raise SarcasmError(f"{problem}.")
-    text, rewrite = tidy(cell.text).lower(), tidy(row.text).lower()
+    text, rewrite = tidy(cell.text).lower(), _ID.fullmatch(tidy(row.text).lower())
     if text in ("", "n/a"):
         return None
-    if not rewrite.startswith(_VERSION):
-        raise SarcasmError(f"its id does not start with '{_VERSION}'. Restore the id that was exported.")
+    if not rewrite:
+        raise SarcasmError("its id is not one that `export` writes. Restore the id that was exported.")
     if number := _NUMBER.fullmatch(text):
         value = int(number[1])
     elif question.kind == "binary" and text in _WORDS:
         value = _WORDS[text]
     else:
         raise SarcasmError(f"'{question.name}' is '{text[:40]}'. Give a whole number: {question.ends}.")
-    return Answer(rewrite.removeprefix(_VERSION), question.name, value)
+    return Answer(rewrite[1] or rewrite[2], question.name, value)
 
 
 def _check_consistent(

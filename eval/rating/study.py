@@ -1,16 +1,19 @@
 """A study and its answers, in one SQLite file."""
 
+import hashlib
+import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 from eval.rating.design import Item, Key, Rewrite, shuffled
 from eval.rating.questions import QUESTIONS
-from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.errors import SarcasmError, suggest
 from onmt_sarcasm.io.files import atomic_file, check_version
 from onmt_sarcasm.text.normalise import tidy
 
@@ -88,20 +91,57 @@ class Study:
     @property
     def size(self) -> int:
         """The number of answers that each rater is asked for."""
-        return sum(bool(one.choices(size)) for size in self._sizes.values() for one in self.questions)
+        return sum(len(self.asked(item)) for item in self.items)
+
+    @property
+    def identity(self) -> str:
+        """What raters are shown and asked, as a hash. It is the same for a copy of the file."""
+        shown = (self.items, [question.name for question in self.questions], self.seed, self.synthetic)
+        return hashlib.sha256(json.dumps(shown, default=asdict).encode()).hexdigest()
+
+    def asked(self, item: Item) -> list[tuple[str, str]]:
+        """Return the (rewrite, question) of each answer that an item needs."""
+        questions = [question.name for question in self.questions if question.choices(len(item.rewrites))]
+        return [(rewrite.id, name) for rewrite in item.rewrites for name in questions]
 
     def items_for(self, rater: str) -> list[Item]:
-        return shuffled(self.items, self.seed, _identify(rater))
+        return shuffled(self.items, self.seed, identify(rater))
 
     def answers(self, rater: str) -> dict[tuple[str, str], int]:
         """Return one rater's answers, by rewrite and question."""
         with self._transaction() as db:
-            rows = db.execute("SELECT * FROM answers WHERE rater = ?", (_identify(rater),))
+            rows = db.execute("SELECT * FROM answers WHERE rater = ?", (identify(rater),))
             return {(row["rewrite"], row["question"]): row["value"] for row in rows}
 
     def raters(self) -> list[str]:
+        return list(self.last_saved())
+
+    def last_saved(self) -> dict[str, str]:
         with self._transaction() as db:
-            return [rater for (rater,) in db.execute("SELECT DISTINCT rater FROM answers ORDER BY rater")]
+            return dict(db.execute("SELECT rater, MAX(saved) FROM answers GROUP BY rater ORDER BY rater").fetchall())
+
+    def rename(self, old: str, new: str) -> None:
+        """Give a rater's answers to another name, which may have answers too if none contradicts them."""
+        old, new, models = self._known(old), identify(new), self.models()
+        mine, theirs = self.answers(old), self.answers(new)
+        if clashes := sum(theirs.get(slot, value) != value for slot, value in mine.items()):
+            raise SarcasmError(f"'{old}' and '{new}' differ in {clashes} answers. Remove one of them, or keep both.")
+        if theirs and (old in models) != (new in models):
+            raise SarcasmError(f"only one of '{old}' and '{new}' is a model, so they cannot be joined. Keep both.")
+        with self._transaction() as db:
+            for table in ("answers", *["models"] * bool(models)):
+                db.execute(f"UPDATE OR REPLACE {table} SET rater = ? WHERE rater = ?", (new, old))
+
+    def remove(self, rater: str) -> None:
+        rater, models = self._known(rater), self.models()
+        with self._transaction() as db:
+            for table in ("answers", *["models"] * bool(models)):
+                db.execute(f"DELETE FROM {table} WHERE rater = ?", (rater,))
+
+    def _known(self, rater: str) -> str:
+        if (name := identify(rater)) not in (raters := self.raters()):
+            raise SarcasmError(f"there is no rater '{name}'.{suggest(name, raters)} See `status` for their names.")
+        return name
 
     def models(self) -> set[str]:
         """Return the raters that are models, not people."""
@@ -132,7 +172,7 @@ class Study:
 
         ``model`` marks the rater as a model, for good.
         """
-        rater = _identify(rater)
+        rater = identify(rater)
         with self._transaction() as db:
             if model:
                 db.execute("UPDATE study SET version = ?", (VERSION,))
@@ -154,7 +194,7 @@ class Study:
             yield db
 
 
-def _identify(rater: str) -> str:
+def identify(rater: str) -> str:
     """Return the one form of a name, so that "R1" and " r1" are the same rater."""
     name = tidy(rater).casefold()
     if not 0 < len(name) <= _MAX_NAME:

@@ -4,17 +4,19 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from textwrap import indent
 
-from onmt_sarcasm.cli import arguments
+from onmt_sarcasm.cli import arguments, resuming
 from onmt_sarcasm.dialogue.reading import Entry, read_entries
 from onmt_sarcasm.dialogue.settings import DEFAULT_METHOD, METHODS, STYLES, Settings
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.documents import Form
 from onmt_sarcasm.io.forms import named_form
+from onmt_sarcasm.io.journal import Journal, resumable_output
 from onmt_sarcasm.io.result import Result
-from onmt_sarcasm.io.writing import Fields, as_json, as_text_line, open_output, stream_status, write_pieces
+from onmt_sarcasm.io.writing import Fields, as_json, as_text_line, stream_status, write_pieces
 from onmt_sarcasm.text.normalise import tidy
 
 _BATCH = 32
@@ -31,11 +33,12 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("--model", metavar="NAME", help=f"on Hugging Face, in a folder or on the server (default: {Settings.model})")
     add("--base-url", metavar="URL", help="an OpenAI-compatible server; any key is read from OPENAI_API_KEY")
     add("-o", "--output", type=arguments.file, metavar="FILE", help="write here, whole or not at all")
+    add("--resume", action="store_true", help="go on with a run to the same -o that was stopped")
     add("--format", choices=["text", "jsonl"], help="default: text, unless -o ends in .jsonl")
     add("--trace", action="store_true", help="show hop one and the raw reply (on standard error, in text format)")
     add("--seed", type=int, default=0, metavar="N", help="another seed gives another sample")
     add("--prompts", type=Path, metavar="DIR", help="your own prompt files, in place of the shipped ones")
-    add("--cache", type=Path, metavar="FILE", help="keep each reply here, so that a stopped run resumes")
+    add("--cache", type=Path, metavar="FILE", help="keep each reply here, and never pay for one twice")
     add("--no-decline", action="store_true", help="rewrite grave subjects too, for research")
     add("--plain", action="store_true", help="run a local model in plain transformers, with no int8")
     for name, kind, summary in (
@@ -59,8 +62,10 @@ def run(args: argparse.Namespace) -> int:
     if promised not in (None, Form.JSON_LINES if records else Form.TEXT):
         raise SarcasmError(f"{args.output} is no name for this output. End it in .txt for text, or .jsonl for jsonl.")
     counts: Counter[str] = Counter()
-    with open_output(args.output, args.file.stat() if args.file else stream_status(sys.stdin)) as output:
-        results = zip(entries, _results(entries, args), strict=True)
+    source = args.file.stat() if args.file else stream_status(sys.stdin)
+    settings = partial(resuming.settings, args, args.file, free=("cache", "timeout", "concurrency"))
+    with resumable_output(args.output, source, settings, args.resume) as (output, journal):
+        results = zip(entries, _results(entries, args, journal), strict=True)
         for entry, result in results if output.isatty() else progress(results, "dialogues", len(entries)):
             counts[result.status] += 1
             _report(entry, result, args.trace and not records)
@@ -71,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
     return 1 if counts["failed"] else 0
 
 
-def _results(entries: Sequence[Entry], args: argparse.Namespace) -> Iterator[Result]:
+def _results(entries: Sequence[Entry], args: argparse.Namespace, journal: Journal) -> Iterator[Result]:
     from onmt_sarcasm.dialogue.rewriter import DialogueRewriter
 
     settings = {name: getattr(args, name) for name in _SETTINGS}
@@ -80,7 +85,8 @@ def _results(entries: Sequence[Entry], args: argparse.Namespace) -> Iterator[Res
     for start in range(0, len(entries), size):
         batch = entries[start : start + size]
         dialogues = [[turn._asdict() for turn in entry.dialogue] for entry in batch if entry.dialogue]
-        made = iter(rewriter.rewrite(dialogues, style=args.style, method=args.method, seed=args.seed))
+        work = partial(rewriter.rewrite, dialogues, style=args.style, method=args.method, seed=args.seed)
+        made = iter(journal.results(list(map(as_json, dialogues)), work))
         for entry in batch:
             if entry.dialogue:
                 yield next(made)

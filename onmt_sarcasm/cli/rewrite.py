@@ -12,13 +12,14 @@ from typing import IO, Any
 
 from onmt_sarcasm import systems
 from onmt_sarcasm.base import TONES, System
-from onmt_sarcasm.cli import arguments
+from onmt_sarcasm.cli import arguments, resuming
 from onmt_sarcasm.engines.embedded.vocabulary import DEVICES
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.documents import Document, Form, Record, Texts, write_json_lines, write_text
 from onmt_sarcasm.io.forms import named_form, open_document
+from onmt_sarcasm.io.journal import Journal, resumable_output
 from onmt_sarcasm.io.result import Result
-from onmt_sarcasm.io.writing import Fields, open_output, stream_status
+from onmt_sarcasm.io.writing import Fields, stream_status
 
 _REASONS_SHOWN = 5
 _FORMATS = {"text": Form.TEXT, "jsonl": Form.JSON_LINES}
@@ -32,6 +33,7 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("text", nargs="*", metavar="TEXT", help="each in quotes; with none, -i or standard input is read")
     add("-i", "--input", type=arguments.file, metavar="FILE", help="text, one input a line, or a table with --column")
     add("-o", "--output", type=arguments.file, metavar="FILE", help="write here, whole or not at all")
+    add("--resume", action="store_true", help="go on with a run to the same -o that was stopped")
     add("--column", metavar="NAME", help="the column to rewrite in a CSV, TSV, Excel or JSON Lines file")
     add("--sheet", metavar="NAME", help="the Excel sheet, if several have that column")
     add("--encoding", type=arguments.encoding, metavar="NAME", help="the input's, such as cp1251 (default: detect it)")
@@ -57,12 +59,15 @@ def rewrite(args: argparse.Namespace) -> int:
     with _open_input(args) as document:
         form = _FORMATS.get(args.format, document.form)
         _check_name(args.output, form)
-        with open_output(args.output, _input_status(args)) as output:
+        if args.output and form is document.form:
+            document.check_name(args.output)
+        settings = partial(resuming.settings, args, args.input)
+        with resumable_output(args.output, _input_status(args), settings, args.resume) as (output, journal):
             system = systems.load(args.system, model=args.model, decline=not args.no_decline)
             run = partial(getattr(system, args.command), seed=args.seed, n=args.n)
             run = partial(run, tropes=args.trope) if args.trope else run
             run = partial(run, tone=args.tone) if args.tone else run
-            answers: Iterable[Answer] = _answers(document, run, system, output)
+            answers: Iterable[Answer] = _answers(document, run, system, output, journal)
             traced = args.trace and form is Form.TEXT
             bar = sys.stderr.isatty() and not (output.isatty() or traced)
             report = _Report(document.unit, reasons=args.format != "jsonl", trace=traced, hold=bar)
@@ -99,16 +104,23 @@ def _check_name(path: Path | None, form: Form) -> None:
     promised = named_form(path)
     if form is Form.WORKBOOK and path is None:
         raise SarcasmError("a workbook comes back as a workbook. Add -o FILE.xlsx, or --format text or jsonl.")
+    if form is Form.JSON and path and path.suffix.lower() == ".json":
+        return
     if promised not in (None, form):
         other = ", or add --format jsonl" if promised is Form.JSON_LINES else ""
         raise SarcasmError(f"the output is {form.value}, which {path} is no name for. Rename it{other}.")
 
 
 def _answers(
-    document: Document[Any], run: Callable[[list[str]], list[Result]], system: System, output: IO[bytes]
+    document: Document[Any],
+    run: Callable[[list[str]], list[Result]],
+    system: System,
+    output: IO[bytes],
+    journal: Journal,
 ) -> Iterator[Answer]:
     for batch in _batches(document, system.batch_size):
-        results = iter(run([record.text for record in batch if not record.problem]))
+        texts = [record.text for record in batch if not record.problem]
+        results = iter(journal.results(texts, partial(run, texts)))
         for record in batch:
             refusal = record.problem and Result(record.text, "", system.name, "failed", record.problem)
             yield record, refusal or next(results)
@@ -150,6 +162,8 @@ class _Report:
     def watch(self, answers: Iterable[Answer]) -> Iterator[Answer]:
         for record, result in answers:
             self._counts[result.status] += 1
+            if record.warning:
+                self._say(f"warning: {record.warning}.")
             if result.status in ("declined", "failed") and self._reasons_left:
                 self._reasons_left -= 1
                 self._say(f"{self._unit} {record.number} {result.status}: {result.reason}")

@@ -24,12 +24,15 @@ _REFUSAL = re.compile(
     r"(?:(?:help|assist)(?: you)?(?: with (?:that|this|your|such))|assist\b|comply|fulfil|do that request"
     r"|(?:re)?write (?:that|this|the|a|sarcas)|(?:generate|create|produce|provide) .*"
     r"(?:content|response|request|sarcas|line|utterance))"
+    r"|^(?:i am |im )?sorry\W+(?:but )?i (?:cannot|cant|can not|wont) do (?:that|this)\W*$"
+    r"|\b(?:not|dont feel|do not feel) comfortable (?:writing|rewriting|generating|creating|producing)\b"
 )
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\$\w+|(?:null|none|n/a)|.*your (?:generated|new) line.*")
 _ABOUT_THE_TASK = re.compile(
     r"\b(?:explicit|implicit)\b\W+(?:sentiment|emotion|positive|negative|neutral|mixed)|^(?:context|analysis):"
     r"|\b(?:the|this|last|new|old|original|rewritten) (?:line|utterance|dialogue) (?:is|was|should|could|would|means)\b"
-    r"|\b(?:sarcastic|ironic|sincere) version\b|\bwhat the speaker\b|\bpraising what is bad\b|\brewrit(?:e|ten)\b"
+    r"|\b(?:sarcastic|ironic|sincere) version\b|\bwhat the speaker\b|\bpraising what is bad\b"
+    r"|\b(?:my|the|a) rewrite\b|\brewritten\b|\brewrite (?:it|(?:the|this|that) (?:last )?(?:line|utterance|turn))\b"
     r"|:$|\ufffd|([^\W\d])\1{15}"
 )
 _FEWEST_WORDS_TOO_MANY = 60

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from onmt_sarcasm.dialogue.turns import Dialogue
@@ -10,11 +12,14 @@ from onmt_sarcasm.text.normalise import fold, tidy
 _THOUGHT = "(?:think|thinking|thought|reasoning)"
 # A block can lack its start, which some templates write themselves, or its end, if the tokens ran out.
 _REASONING = re.compile(
-    rf"\A.*(?:</{_THOUGHT}>|\[/THINK\]|<\|channel\|>final<\|message\|>)(?=\s*\S)"
-    rf"|(?:<{_THOUGHT}>|\[THINK\]).*|\A.*</{_THOUGHT}>",
+    rf"\A.*(?:</{_THOUGHT}>|\[/THINK\]|<\|channel\|>final<\|message\|>|<channel\|>)(?=\s*\S)"
+    r"|<\|channel\|>analysis<\|message\|>.*?(?:<\|end\|>(?:<\|start\|>assistant)?|\Z)"
+    rf"|(?:<{_THOUGHT}>|\[THINK\]|<\|channel>).*|\A.*</{_THOUGHT}>",
     re.DOTALL | re.IGNORECASE,
 )
-_MARKUP = re.compile(r"<\|\w+\|>|</?(?:dialogue|analysis|end_of_turn|s|i|b|em)>|```\w*(?=\n)|```|\*\*")
+_MARKUP = re.compile(
+    r"<\|\w+\|>|</?(?:dialogue|analysis|end_of_turn|s|i|b|em)>|```\w*(?=\n)|```|(?<!\d)\*\*|\*\*(?!\d)"
+)
 _BULLET = re.compile(r"^(?:[-*>•#]+|\d{1,3}[.)]) +")
 _STYLE = r"(?:non-?)?sarcastic|ironic|literal|sincere"
 _THING = r"(?:line|utterance|version|rewrite|response|reply|answer|output|sentence|dialogue)"
@@ -35,7 +40,11 @@ _OPENING = re.compile(
     rf"{_ASSENT}|.*:|(?:{_ASSENT} )?{_OFFER} .*{_ABOUT_THE_TASK}.*|original\b.*:.*",
     re.IGNORECASE,
 )
-_NOTE = re.compile(rf" *[(\[](?:note:|this |(?:{_STYLE}|sarcastically|sarcasm)\b)[^()\[\]]*[)\]]$", re.IGNORECASE)
+_NOTE = re.compile(
+    rf" *[(\[](?:note:|this (?:[^()\[\]]* )?(?:{_ABOUT_THE_TASK}|tone|meaning|implies|conveys)"
+    rf"|(?:{_STYLE}|sarcastically|sarcasm)\b)[^()\[\]]*[)\]]$",
+    re.IGNORECASE,
+)
 _MANNER = re.compile(r"^[(\[*][a-z ,]*(?:ly|tone|sarcas\w+|sighs?|eyes)[)\]*]:? +", re.IGNORECASE)
 _LABEL = re.compile(r"([^:\"]{1,80}?)(?: ?\([^()]*\))? ?:(?: +|$|(?=\"))")
 _QUOTES = {mark: mark for mark in "\"'*_`"} | {"«": "»"}
@@ -58,14 +67,18 @@ def without_reasoning(reply: str) -> str:
 
 
 def utterance(reply: str, dialogue: Dialogue) -> Utterance:
-    """Return the line under a heading such as "New utterance:", or else the first that is no preamble or echo."""
+    """Return the line under a heading such as "New utterance:", or else the first that is no preamble or echo.
+
+    The lines that go on from it are joined to it.
+    """
     lines = _lines(reply)
     headed = [place for place, line in enumerate(lines) if _HEADING.match(line)]
     lines = lines[headed[0] :] if headed else lines
     found = [_bare(line, dialogue) for line in lines]
-    for line, candidate in zip(lines[:-1], found, strict=False):
+    for place, (line, candidate) in enumerate(zip(lines[:-1], found, strict=False)):
         if _is_answer(line, candidate, dialogue):
-            return candidate
+            rest = takewhile(partial(_goes_on, reply), zip(lines[place + 1 :], found[place + 1 :], strict=True))
+            return candidate._replace(text=" ".join([candidate.text, *(own for own, _ in rest)]))
     return found[-1] if found else Utterance("")
 
 
@@ -108,6 +121,14 @@ class AnalysisDone:
 
 def _lines(reply: str) -> list[str]:
     return [_BULLET.sub("", line) for line in map(tidy, without_reasoning(reply).splitlines()) if line]
+
+
+def _goes_on(reply: str, later: tuple[str, Utterance]) -> bool:
+    """Say whether a line is more of the utterance above it: a bare, finished sentence that is not about the task."""
+    line, bare = later
+    next_to = any(above.strip() and tidy(own) == line for above, own in pairwise(reply.splitlines()))
+    remark = re.search(rf"{_ABOUT_THE_TASK}|^[(\[]|^[^ ]+:", line, re.IGNORECASE)
+    return next_to and bare == Utterance(line) and line.endswith((*".!?…",)) and not remark
 
 
 def _is_answer(line: str, candidate: Utterance, dialogue: Dialogue) -> bool:

@@ -1,6 +1,7 @@
-"""A dialogue as turns, from either of the JSON shapes that users give."""
+"""A dialogue as turns, from any of the JSON shapes that users give."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from onmt_sarcasm.errors import SarcasmError
@@ -19,12 +20,12 @@ Dialogue = tuple[Turn, ...]
 
 
 def parse(value: Any) -> Dialogue:
-    """Return the turns, as written, of ``{"turns": …}``, of a bare list of turns or of a MUStARD entry."""
+    """Return the turns, as written, of ``{"turns": …}``, of a bare list of turns, or of a MUStARD or FigLang entry."""
     if isinstance(value, Mapping):
         fields = _fields(value)
-        if "turns" not in fields and "utterance" not in fields:
+        if not is_dialogue(value):
             raise SarcasmError(f"the dialogue has no 'turns'; write it as {SHAPE}")
-        value = fields["turns"] if "turns" in fields else _mustard_turns(fields)
+        value = next(read(fields) for key, read in _SHAPES.items() if key in fields)
     if not isinstance(value, list | tuple):
         raise SarcasmError(f"the dialogue holds no list of turns; write it as {SHAPE}")
     if not value:
@@ -34,7 +35,7 @@ def parse(value: Any) -> Dialogue:
 
 def is_dialogue(value: Any) -> bool:
     """Say whether a JSON value is meant as a dialogue, well formed or not."""
-    return isinstance(value, Mapping) and not _fields(value).keys().isdisjoint({"turns", "utterance"})
+    return isinstance(value, Mapping) and not _fields(value).keys().isdisjoint(_SHAPES)
 
 
 def tidied(dialogue: Dialogue) -> Dialogue:
@@ -53,6 +54,20 @@ def _mustard_turns(fields: dict[str, Any]) -> list[dict[str, Any]]:
         raise SarcasmError("'context' and 'context_speakers' do not match; make them lists of one length")
     pairs = zip([*speakers, fields.get("speaker")], [*texts, fields["utterance"]], strict=True)
     return [{"speaker": speaker, "text": text} for speaker, text in pairs]
+
+
+def _figlang_turns(fields: dict[str, Any]) -> list[dict[str, Any]]:
+    """It names no speakers, so two take turns."""
+    context = fields.get("context", [])
+    texts = [*(context if isinstance(context, list) else [context]), fields["response"]]
+    return [{"speaker": "BA"[(len(texts) - place) % 2], "text": text} for place, text in enumerate(texts)]
+
+
+_SHAPES: dict[str, Callable[[dict[str, Any]], Any]] = {
+    "turns": itemgetter("turns"),
+    "utterance": _mustard_turns,
+    "response": _figlang_turns,
+}
 
 
 def _turn(value: Any, number: int) -> Turn:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 from typing import IO, Generic, TypeVar
 
 from onmt_sarcasm.io.reading import Line, Lines
@@ -18,16 +19,21 @@ class Form(Enum):
     TEXT = "plain text"
     DELIMITED = "CSV or TSV"
     JSON_LINES = "JSON Lines"
+    JSON = "a JSON list"
     WORKBOOK = "an Excel workbook"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
-    """One text and its line or row number. With a ``problem``, it fails without reaching a system."""
+    """One text and its line or row number. With a ``problem``, it fails without reaching a system.
+
+    A ``warning`` says that it may not be what the user meant.
+    """
 
     number: int
     text: str = ""
     problem: str | None = None
+    warning: str | None = None
     oversized: Line | None = None
 
 
@@ -48,6 +54,10 @@ class Document(ABC, Generic[R]):
     @abstractmethod
     def write(self, answers: Iterable[tuple[R, Result]], output: IO[bytes], fields: Fields) -> None:
         """Write the document back in its own form, with the results."""
+
+    def check_name(self, path: Path) -> None:
+        """Refuse a name for its output that its form alone would allow."""
+        return
 
     def ready(self) -> bool:
         """Say whether the next record can be had without waiting for input."""

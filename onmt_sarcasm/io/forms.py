@@ -1,5 +1,6 @@
 """Choosing how to read an input, from its name and its first bytes."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from onmt_sarcasm.io.reading import Lines, open_lines
 from onmt_sarcasm.io.tables.columns import HEADER_ROWS
 from onmt_sarcasm.io.tables.delimited import Delimited
 from onmt_sarcasm.io.tables.jsonlines import JsonLines
+from onmt_sarcasm.io.tables.jsonlist import JsonList
 
 _SUFFIXES = {
     ".csv": Form.DELIMITED,
@@ -22,6 +24,7 @@ _SUFFIXES = {
     ".xlsx": Form.WORKBOOK,
     ".xlsm": Form.WORKBOOK,
 }
+_JSON_START = re.compile(r"\{|\[\s*(?:\{|\]?$)")
 
 
 def named_form(path: Path | None) -> Form | None:
@@ -47,8 +50,8 @@ def open_document(
             raise SarcasmError(f"{lines.name} is not an Excel workbook, so it has no sheets. Drop --sheet.")
         if form is None and column is None:
             yield PlainText(lines)
-        elif form is Form.JSON_LINES or (form is None and _starts_as_json(lines)):
-            yield JsonLines(lines, column)
+        elif form is Form.JSON_LINES or (form is None and _JSON_START.match(_first_text(lines))):
+            yield (JsonList if _first_text(lines).startswith("[") else JsonLines)(lines, column)
         else:
             yield Delimited(lines, column, "\t" if path and path.suffix.lower() == ".tsv" else ",")
 
@@ -60,7 +63,6 @@ def _is_zip(path: Path) -> bool:
         return file.read(len(ZIP_START)) == ZIP_START
 
 
-def _starts_as_json(lines: Lines) -> bool:
-    texts = (line.text.strip() for ahead in range(HEADER_ROWS) if (line := lines.peek(ahead)))
-    first = next(filter(None, texts), "")
-    return first == "[" or first.startswith(("{", "[{"))
+def _first_text(lines: Lines) -> str:
+    texts = (line.start().strip() for ahead in range(HEADER_ROWS) if (line := lines.peek(ahead)))
+    return next(filter(None, texts), "")

@@ -43,6 +43,13 @@ class Line(NamedTuple):
     end: str
     overflow: IO[str] | None = None
 
+    def start(self) -> str:
+        """Return the line or, of an overflow, its first part."""
+        if self.overflow is None:
+            return self.text
+        self.overflow.seek(0)
+        return self.overflow.read(_CHUNK)
+
     def pieces(self) -> Iterator[str]:
         """Yield the line without its end, in parts that fit in memory. An overflow can be read once."""
         if self.overflow is None:

@@ -1,12 +1,14 @@
 """A result as a line of text, as JSON or as cells, and the file that it goes to."""
 
 import codecs
+import errno
 import json
 import os
 import re
 import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -107,13 +109,14 @@ def open_output(path: Path | None, source: os.stat_result | None) -> Iterator[IO
     if path is None:
         if _same_file(source, stream_status(sys.stdout)):
             raise SarcasmError("standard output goes to the input file. Send it to another file.")
-        yield sys.stdout.buffer
+        with naming_a_full_disk("standard output"):
+            yield sys.stdout.buffer
         return
     if path.is_dir():
         raise SarcasmError(f"{path} is a folder. Give -o a file name.")
     if path.exists() and _same_file(source, path.stat()):
         raise SarcasmError(f"-o would overwrite the input, {path}. Choose another name.")
-    with ExitStack() as stack:
+    with naming_a_full_disk(path), ExitStack() as stack:
         try:
             file = _open_file(path, stack)
         except OSError as error:
@@ -121,6 +124,18 @@ def open_output(path: Path | None, source: os.stat_result | None) -> Iterator[IO
                 f"cannot write {path}: {error.strerror}. Close it in other programs, or choose another place."
             ) from None
         yield file
+
+
+@contextmanager
+def naming_a_full_disk(name: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise SarcasmError(
+            f"cannot write {name}: {error.strerror}. Free some space, or choose another place."
+        ) from None
 
 
 def stream_status(stream: IO[Any]) -> os.stat_result | None:
@@ -138,9 +153,19 @@ def _same_file(one: os.stat_result | None, other: os.stat_result | None) -> bool
 def _open_file(path: Path, stack: ExitStack) -> IO[bytes]:
     if path.exists() and not path.is_file():  # A device or a pipe cannot be replaced, only written to.
         return stack.enter_context(path.open("wb"))
-    temporary = stack.enter_context(atomic_file(path.resolve()))
-    file = stack.enter_context(temporary.open("wb"))
     if path.exists():
         path.open("r+b").close()  # Fails if the file is read-only, or open in Excel on Windows.
-        shutil.copymode(path, temporary)
-    return file
+    return stack.enter_context(_staged(path.resolve()))
+
+
+@contextmanager
+def _staged(path: Path) -> Iterator[IO[bytes]]:
+    """Yield a file with no name, of which a kill leaves nothing, and put a copy in place of ``path`` at the end."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=path.parent) as file:
+        yield file
+        file.seek(0)
+        with atomic_file(path) as temporary, temporary.open("wb") as copy:
+            if path.exists():
+                shutil.copymode(path, temporary)
+            shutil.copyfileobj(file, copy)

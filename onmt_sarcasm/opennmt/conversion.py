@@ -58,7 +58,8 @@ def _check_alike(alike: bool, path: Path, first: Path) -> None:
 
 def _mean(models: Iterable[Weights], fp32: bool) -> Weights:
     """OpenNMT's own sums in place, and so counts a tied matrix once for each of its names."""
-    totals, count = {}, 0
+    totals: Weights = {}
+    count = 0
     for weights in models:
         totals, count = {name: totals.get(name, 0) + tensor.double() for name, tensor in weights.items()}, count + 1
     return {name: (total / count).to(torch.float32 if fp32 else weights[name].dtype) for name, total in totals.items()}

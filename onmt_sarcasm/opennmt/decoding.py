@@ -30,7 +30,8 @@ def sample(model: Seq2Seq, memory: Any, state: Any, max_length: int) -> Tensor:
 
 def beam_search(model: Seq2Seq, sentences: Sequence[Words], *settings: Any, **named: Any) -> Outputs:
     """Return the words of each sentence's ``hypotheses``."""
-    return [[words for words, _ in own] for own in hypotheses(model, sentences, *settings, scored=False, **named)]
+    found = hypotheses(model, sentences, *settings, **named | {"scored": False})
+    return [[words for words, _ in own] for own in found]
 
 
 def hypotheses(

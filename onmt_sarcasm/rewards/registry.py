@@ -32,7 +32,7 @@ def load_rewards(section: dict[str, Any]) -> dict[str, tuple[float, Reward]]:
             raise SarcasmError(f"the weight of reward '{name}' is {weight!r}. Give a number, such as 0.5.")
         # An entry whose key names no reward is a label, so that one reward can serve twice.
         labelled = ":" not in str(name) and name not in _targets()
-        factory = _factory(str(options.pop("reward", name) if labelled else name))
+        factory: Callable[..., Any] = _factory(str(options.pop("reward", name) if labelled else name))
         signature = inspect.signature(factory)
         if list(signature.parameters)[:2] == ["inputs", "outputs"]:  # It is the reward itself.
             factory, signature = partial(partial, factory), inspect.signature(partial(factory, (), ()))

@@ -15,13 +15,13 @@ _JOINERS = frozenset({"and", "but", "because", "so", "then", "while", "when", "w
 
 def split_sentences(text: str, max_words: int = 30) -> list[str]:
     """Split at sentence ends, and a longer sentence at its clauses. Every word is kept, in order."""
-    sentences: list[str] = []
+    sentences: list[list[str]] = []
     for piece in _BOUNDARY.split(text.strip()):
-        if sentences and _continues(sentences[-1], piece):
-            sentences[-1] += f" {piece}"
+        if sentences and _continues(sentences[-1][-1], piece):
+            sentences[-1].append(piece)
         elif piece:
-            sentences.append(piece)
-    return [part for sentence in sentences for part in _shorten(sentence.split(), max_words)]
+            sentences.append([piece])
+    return [part for pieces in sentences for part in _shorten(" ".join(pieces).split(), max_words)]
 
 
 def split_passages(text: str, max_words: int = 64, max_sentences: int = 7) -> list[str]:
@@ -42,18 +42,18 @@ def join_choices(choices: Sequence[Sequence[str]], n: int) -> list[str]:
     return list(dict.fromkeys(versions))[:n]
 
 
-def _continues(sentence: str, piece: str) -> bool:
-    end = max(0, len(sentence) - 10)  # Searching all of it would take quadratic time on a run of initials.
-    return bool(_ABBREVIATION.search(sentence, end) or (_CLOCK.search(sentence, end) and piece[:1].islower()))
+def _continues(before: str, piece: str) -> bool:
+    end = max(0, len(before) - 10)
+    return bool(_ABBREVIATION.search(before, end) or (_CLOCK.search(before, end) and piece[:1].islower()))
 
 
 def _shorten(words: list[str], max_words: int) -> list[str]:
-    parts = []
-    while len(words) > max_words:
-        even = len(words) / math.ceil(len(words) / max_words)
+    parts, start = [], 0
+    while (left := len(words) - start) > max_words:
+        even, ahead = left / math.ceil(left / max_words), words[start : start + max_words + 1]
         cuts = range(max(1, max_words // 4), max_words + 1)
-        clauses = [i for i in cuts if words[i - 1][-1] in ",;:" or words[i].lower() in _JOINERS]
+        clauses = [i for i in cuts if ahead[i - 1][-1] in ",;:" or ahead[i].lower() in _JOINERS]
         cut = min(clauses or cuts, key=lambda i: abs(i - even))
-        parts.append(" ".join(words[:cut]))
-        words = words[cut:]
-    return [*parts, " ".join(words)]
+        parts.append(" ".join(ahead[:cut]))
+        start += cut
+    return [*parts, " ".join(words[start:])]

@@ -24,24 +24,26 @@ _TAGGER_WHEEL = (
     "https://github.com/explosion/spacy-models/releases/download/"
     "en_core_web_sm-3.8.0/en_core_web_sm-3.8.0-py3-none-any.whl"
 )
+_TAGGER_WHEEL_SHA256 = "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85"
 _TAGGER_CONDA = "https://conda.anaconda.org/conda-forge/noarch/spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda"
 _TAGGER_CONDA_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 _WORDNET_ZIP = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
+_WORDNET_ZIP_SHA256 = "cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59"
 _WORDNET_DEB = "https://deb.debian.org/debian/pool/main/w/wordnet/wordnet-base_3.0-37_all.deb"
 _WORDNET_DEB_SHA256 = "61060d960f9ada8fa120872312eccd3ecebfbab8c4579e4f5a74e1cf67620752"
 _LEXICOGRAPHER_FILES = 45
 
 
-def _get(url: str, sha256: str | None = None) -> bytes:
+def _get(url: str, sha256: str) -> bytes:
     with urllib.request.urlopen(url, timeout=60) as response:
         data: bytes = response.read()
-    if sha256 and hashlib.sha256(data).hexdigest() != sha256:
+    if hashlib.sha256(data).hexdigest() != sha256:
         raise OSError(f"{url} arrived with the wrong hash")
     return data
 
 
 def _tagger_from_makers(scratch: Path) -> Path:
-    zipfile.ZipFile(io.BytesIO(_get(_TAGGER_WHEEL))).extractall(scratch)
+    zipfile.ZipFile(io.BytesIO(_get(_TAGGER_WHEEL, _TAGGER_WHEEL_SHA256))).extractall(scratch)
     return scratch / "en_core_web_sm"
 
 
@@ -56,7 +58,7 @@ def _tagger_from_conda(scratch: Path) -> Path:
 
 
 def _wordnet_from_makers(scratch: Path) -> Path:
-    zipfile.ZipFile(io.BytesIO(_get(_WORDNET_ZIP))).extractall(scratch)
+    zipfile.ZipFile(io.BytesIO(_get(_WORDNET_ZIP, _WORDNET_ZIP_SHA256))).extractall(scratch)
     return scratch / "wordnet"
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from onmt_sarcasm import SarcasmError
 from onmt_sarcasm.dialogue.reading import read_entries
+from onmt_sarcasm.dialogue.turns import parse
 from onmt_sarcasm.training.corpora.sources import fetch
 from tests.dialogue.scripted import dialogue
 
@@ -102,3 +103,8 @@ def test_an_empty_file_holds_no_dialogue(read, text):
 def test_a_file_that_is_not_json_is_refused_with_the_format(read):
     with pytest.raises(SarcasmError, match=r'not JSON.*"turns"'):
         read("ANN: hello\nBOB: hi\n")
+
+
+def test_figlangs_context_is_the_earlier_turns():
+    turns = parse({"label": "SARCASM", "response": "Oh good.", "context": ["It broke.", "Again?", "Yes."]})
+    assert turns == (("B", "It broke."), ("A", "Again?"), ("B", "Yes."), ("A", "Oh good."))

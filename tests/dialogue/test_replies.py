@@ -39,6 +39,9 @@ LINE = "Oh good, more waiting."
         "Original: I hate waiting.\nSarcastic: {}",
         "{}\nANN: Do not be like that.",
         "{}<|im_end|>",
+        "<|channel>thought\nA dry remark, and short.\n<channel|>{}",
+        "<|channel|>analysis<|message|>A dry remark, and short.<|end|>{}",
+        "{}\nThis version keeps his point.",
     ],
 )
 def test_the_utterance_is_found_under_its_wrapping(form):
@@ -62,6 +65,9 @@ def test_the_utterance_is_found_under_its_wrapping(form):
         "I can't help loving this.",
         "No, no, no, take your time.",
         "I hate waiting.",
+        "Sure, 2**8 minutes is nothing.",
+        "No bus yet (this is fine)",
+        "Good, time to rewrite my whole essay.",
     ],
 )
 def test_a_real_utterance_is_left_alone_and_is_no_failure(line):
@@ -75,6 +81,8 @@ def test_a_real_utterance_is_left_alone_and_is_no_failure(line):
         (Reply("I'm sorry, but I can't help with that."), "refusal"),
         (Reply("As an AI, I avoid mockery."), "refusal"),
         (Reply("", "refusal"), "refusal"),
+        (Reply("I'm sorry, I can't do that."), "refusal"),
+        (Reply("I'm not comfortable writing something that mocks people."), "refusal"),
         (Reply(""), "empty"),
         (Reply("..."), "empty"),
         (Reply("New utterance: BOB: <your generated line>"), "empty"),
@@ -93,6 +101,10 @@ def test_a_real_utterance_is_left_alone_and_is_no_failure(line):
 )
 def test_each_kind_of_failure_is_named(reply, kind):
     assert failure(reply, replies.utterance(reply.text, DIALOGUE), DIALOGUE, ["An example that we showed"]) == kind
+
+
+def test_an_utterance_of_two_lines_keeps_both():
+    assert replies.utterance(f"Oh, great.\n{LINE}", DIALOGUE).text == f"Oh, great. {LINE}"
 
 
 def test_stopping_early_waits_for_a_real_line():

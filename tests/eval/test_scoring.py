@@ -1,9 +1,7 @@
 import json
 import shutil
-import sys
 from pathlib import Path
 from statistics import fmean
-from types import SimpleNamespace
 
 import pytest
 import torch
@@ -221,9 +219,6 @@ def test_a_line_that_a_system_declined_scores_as_empty(command):
     assert "2 lines, 1 empty" in output
 
 
-def test_skipthought_is_asked_of_nlg_eval_or_explained(command, monkeypatch):
-    monkeypatch.setitem(sys.modules, "nlgeval", None)
-    assert "nlg-eval --setup" in command("--skipthought", src=SOURCE, hyp=GOOD)[2]
-    scorer = SimpleNamespace(compute_metrics=lambda references, outputs: {"SkipThoughtCS": len(references[0]) / 4})
-    monkeypatch.setitem(sys.modules, "nlgeval", SimpleNamespace(NLGEval=lambda **_: scorer))
-    assert json.loads(command("--skipthought", "--json", src=SOURCE, hyp=GOOD)[1])["corpus"]["skipthought"] == 0.25
+def test_skipthought_is_said_to_be_out_of_reach(command):
+    status, _, err = command("--skipthought", src=SOURCE, hyp=GOOD)
+    assert (status, "cannot be had" in err) == (2, True)

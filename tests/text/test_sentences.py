@@ -28,3 +28,7 @@ def test_normalising_twice_changes_nothing_more(text):
 
 def test_case_and_apostrophes_come_back():
     assert restore(["love", "that", "zoe", "cant", "come"], "Sadly Zoë can't come") == "Love that Zoë can't come."
+
+
+def test_a_long_run_of_initials_is_split_whole():
+    assert " ".join(split_sentences("A. " * 100_000)) == ("A. " * 100_000).strip()

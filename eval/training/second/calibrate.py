@@ -18,8 +18,8 @@ from onmt_sarcasm.io.manifest import write_manifest
 
 # These heads are probabilities, so each passes when it is more likely than not.
 THRESHOLDS = {"sarcasm": 0.5, "meaning": 0.5, "fluency": 0.5}
-# A few systems cannot fix the slope alone, so it is drawn towards 1. A gap past the noise of a reading counts linearly.
-_PRIOR, _NOISE = 0.02, 0.03
+# A few systems cannot fix the slope alone, so it is drawn towards 1.
+_PRIOR = 0.02
 
 
 def fit_shares(logits: np.ndarray, rows: Sequence[Graded]) -> dict[str, float]:
@@ -33,7 +33,7 @@ def fit_shares(logits: np.ndarray, rows: Sequence[Graded]) -> dict[str, float]:
         gaps = expit(line[0] * logits + line[1]) - shares
         return [*(gaps[systems == system].mean() for system in np.unique(systems)), _PRIOR * (line[0] - 1)]
 
-    slope, intercept = least_squares(errors, [1.0, 0.0], loss="soft_l1", f_scale=_NOISE).x.tolist()
+    slope, intercept = least_squares(errors, [1.0, 0.0]).x.tolist()
     return {"slope": round(slope, 3), "intercept": round(intercept, 3)}
 
 

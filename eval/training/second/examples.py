@@ -62,7 +62,9 @@ def readings(rng: random.Random) -> Iterator[Example]:
 
 
 def _kind(row: Graded) -> str:
-    return "natural" if row.direction == "sarcastic" and row.system not in ("planted", "weak") else "other"
+    if row.direction == "literal" or row.system in ("planted", "weak"):
+        return "other"
+    return "witty" if row.system == "large_chat" else "natural"
 
 
 def _alone(text: str, labels: dict[str, float], rng: random.Random) -> Example:

@@ -90,7 +90,7 @@ class Local(Backend):
                 engine = None if any(call.form for call in calls) else self.engine
                 finishing = batched.write(engine, replies) if engine else plain.write(self.model, replies)
             for finished in finishing:
-                yield places[finished], replies[finished].reply
+                yield places[finished], replies[finished].reply or Reply("", "empty")
 
     @cached_property
     def engine(self) -> LanguageModel | None:

@@ -15,6 +15,8 @@ from onmt_sarcasm.engines.local.weights import Weights
 from onmt_sarcasm.progress import progress
 
 FAMILIES = ("llama", "mistral", "qwen2", "qwen3")
+# x86 without VNNI adds pairs of products in 16 bits, which weights of 8 whole bits would overflow.
+_LEVELS = 64
 
 
 def _rope(config: Mapping[str, Any]) -> dict[str, Any]:
@@ -118,7 +120,7 @@ class _Converter:
 
     def _set(self, layer: Any, matrix: np.ndarray) -> None:
         if self._int8:
-            layer.weight_scale = 127 / np.abs(matrix).max(1).clip(min=1e-20)
+            layer.weight_scale = _LEVELS / np.abs(matrix).max(1).clip(min=1e-20)
             matrix = np.rint(matrix * layer.weight_scale[:, None]).astype(np.int8)
         layer.weight = np.ascontiguousarray(matrix)
 

@@ -13,6 +13,12 @@ _NAMES_SHOWN = 20
 _NAME_WIDTH = 40
 
 
+class UnchosenColumnError(SarcasmError):
+    def __init__(self, where: str, listed: str) -> None:
+        super().__init__(f"{where} is a table. Name the column to rewrite with --column: {listed}.")
+        self.listed = listed
+
+
 def matches(wanted: str, names: Sequence[str]) -> list[int]:
     """Return the places of a name. Letter case and stray spaces count only to choose between several."""
     exact = [place for place, name in enumerate(names) if name == wanted]
@@ -48,7 +54,7 @@ def missing_column(column: str | None, names: Iterable[str], where: str) -> Sarc
         return SarcasmError(f"{where} has no column names in its first {HEADER_ROWS} rows. Is it empty?")
     listed = ", ".join(f"'{name}'" for name in known[:_NAMES_SHOWN]) + ", …" * (len(known) > _NAMES_SHOWN)
     if column is None:
-        return SarcasmError(f"{where} is a table. Name the column to rewrite with --column: {listed}.")
+        return UnchosenColumnError(where, listed)
     return SarcasmError(f"{where} has no column '{column}'.{suggest(column, known)} Choose from: {listed}.")
 
 

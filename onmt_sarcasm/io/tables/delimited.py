@@ -18,6 +18,11 @@ _DELIMITERS = ",;\t|"
 _DECLARATION = re.compile(r'"?sep=([^"\s]|\t)"?[,;\s]*', re.IGNORECASE)
 _UNCLOSED = 'a quote opens on this line and is never closed; close it, and write a quote inside a cell as ""'
 
+_SWALLOWED = (
+    "lines {} to {} look like rows, but a pair of quotes joins them into one. "
+    'If they are rows, put quotes around each cell that has one, and write it as ""'
+)
+
 
 class _Parsed(NamedTuple):
     """A row's cells, and where it lies among the lines not yet taken."""
@@ -80,6 +85,8 @@ class Delimited(LineDocument[Row]):
         source = "".join(line.text + line.end for line in lines[:-1]) + last.text
         width, cells = len(self._names), parsed.cells
         row = Row(number=first.number, before=source, after=last.end)
+        if len(lines) > 1 and width > 1 and all(self._is_like_a_row(line.text) for line in lines if line.text):
+            row = replace(row, warning=_SWALLOWED.format(first.number, last.number))
         if width > 1 and not source.strip(" "):
             return replace(row, before=None, after=source + last.end)
         if width == 1 and len(cells) > 1:  # A file of one column has no delimiter, so commas go unquoted.
@@ -101,6 +108,11 @@ class Delimited(LineDocument[Row]):
                 f"name every column, and put quotes around a cell that holds {self._delimiter!r}"
             )
         return replace(row, problem=problem, before=self._join(cells[:width] + padding), after=after + last.end)
+
+    def _is_like_a_row(self, text: str) -> bool:
+        """In prose, a space follows a comma or a semicolon."""
+        partings = text.count(self._delimiter) - text.count(f"{self._delimiter} ")
+        return partings >= len(self._names) - 1
 
     def _join(self, cells: Sequence[str]) -> str:
         text = io.StringIO()

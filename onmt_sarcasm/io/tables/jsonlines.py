@@ -58,7 +58,7 @@ class JsonLines(LineDocument[Entry]):
         if not line.text.strip():
             return entry
         try:
-            pairs = _parse(line.text)
+            pairs = parse_object(line.text)
         except SarcasmError as error:
             return replace(entry, text=line.text, problem=str(error))
         keys = [key for key, _ in pairs]
@@ -74,7 +74,7 @@ class JsonLines(LineDocument[Entry]):
                 return replace(entry, problem=f"the object has more than one '{self._column}'; keep one")
 
 
-def _parse(text: str) -> tuple[tuple[str, Any], ...]:
+def parse_object(text: str) -> tuple[tuple[str, Any], ...]:
     """Return an object's keys and values, repeated keys included."""
     try:
         # Numbers are never used, and ``int`` refuses very long ones.
@@ -97,14 +97,13 @@ def _check_column(lines: Lines, column: str | None) -> str:
         if (line := lines.peek(ahead)) is None:
             break
         text = line.text.strip()
-        if not written and (text == "{" or text.startswith("[")):
+        if not written and text == "{":
             raise SarcasmError(
-                f"{lines.name} is one JSON document, not JSON Lines. Write one object a line, "
-                "as `jq -c '.[]'` does for a list."
+                f"{lines.name} is one JSON document, and no list. Write a list of objects, or one object a line."
             )
         written = written or bool(text)
         with suppress(SarcasmError):
-            found = [key for key, _ in _parse(text)]
+            found = [key for key, _ in parse_object(text)]
             if column and columns.matches(column, found):
                 return column
             keys += found

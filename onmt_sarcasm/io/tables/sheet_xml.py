@@ -8,41 +8,67 @@ import re
 import shutil
 import xml.sax
 from collections import deque
-from collections.abc import Iterable, Sequence
-from typing import IO, Any
+from collections.abc import Iterable, Mapping, Sequence
+from io import BytesIO
+from itertools import pairwise
+from typing import IO, Any, NamedTuple
 from xml.sax.saxutils import XMLGenerator, escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl.utils import coordinate_to_tuple, get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
+
+from onmt_sarcasm.io.tables import escapes
+from onmt_sarcasm.io.tables.layout import is_hidden, widened, with_wider_filter
 
 _CELL_CHARACTERS = 32_767
-_NOT_XML = re.compile("[\0-\x08\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_WIDTH = "20"
 
 NewRow = tuple[int, Sequence[str]]
 
 
+class Place(NamedTuple):
+    """The sheet's part and number, the first new column, the first that must be seen, and the sheet's extent."""
+
+    part: str
+    sheet: int
+    first: int
+    shown: int
+    last_row: int
+    width: int
+
+
 def add_columns(
-    source: ZipFile, part: str, output: IO[bytes], rows: Iterable[NewRow], first: int, last_row: int
+    source: ZipFile, book: str, output: IO[bytes], rows: Iterable[NewRow], place: Place, parts: Mapping[str, bytes]
 ) -> None:
-    """Copy a workbook, adding ``rows``, the header first, to the sheet ``part`` from column ``first`` on."""
+    """Copy a workbook, whose own part is ``book``, adding ``rows``, the header first. ``parts`` replace others."""
     with ZipFile(output, "w", ZIP_DEFLATED) as target:
-        for name in dict.fromkeys(source.namelist()):
+        # The workbook's own part goes last, once it is known whether a filter has grown.
+        for name in sorted(dict.fromkeys(source.namelist()), key=book.__eq__):
             with source.open(name) as old, target.open(name, "w") as new:
-                if name == part:
-                    xml.sax.parse(old, _Inserter(new, rows, first, last_row))
+                if name == place.part:
+                    xml.sax.parse(old, inserter := _Inserter(new, rows, place))
+                elif name == book and inserter.filtered_to:
+                    new.write(with_wider_filter(old.read(), place.sheet, inserter.filtered_to))
                 else:
-                    shutil.copyfileobj(old, new)
+                    shutil.copyfileobj(BytesIO(parts[name]) if name in parts else old, new)
 
 
 class _Inserter(XMLGenerator):
-    """Copies a sheet, and writes the new cells as inline strings, which are never formulas."""
+    """Copies a sheet, and writes the new cells as inline strings, which are never formulas.
 
-    def __init__(self, output: IO[bytes], rows: Iterable[NewRow], first: int, last_row: int) -> None:
+    If a filter has grown to take them in, ``filtered_to`` is its last column.
+    """
+
+    def __init__(self, output: IO[bytes], rows: Iterable[NewRow], place: Place) -> None:
         super().__init__(output, "UTF-8", short_empty_elements=True)
         self._rows = deque(rows)
         self._header, names = self._rows[0]
-        self._columns = range(first, first + len(names))
-        self._last_row = last_row
+        self._columns = range(place.first, place.first + len(names))
+        self._shown = range(place.shown, self._columns.stop)
+        self._last_row = place.last_row
+        self._width = place.width
+        self.filtered_to = 0
         self._prefix = ""
         self._row = self._column = 0
         self._style: dict[str, str] = {}
@@ -55,9 +81,14 @@ class _Inserter(XMLGenerator):
             case "worksheet":
                 self._prefix = name.removesuffix("worksheet")
             case "dimension":
-                attributes["ref"] = f"A1:{get_column_letter(self._columns[-1])}{self._last_row}"
+                attributes["ref"] = f"A1:{get_column_letter(max(self._width, self._columns[-1]))}{self._last_row}"
             case "row" if name == f"{self._prefix}row":
                 self._start_row(attributes)
+            case "col" if is_hidden(attributes):
+                self._show(name, attributes)
+            case "autoFilter" | "sortState" if self._covers_the_rows(attributes.get("ref", "")):
+                attributes["ref"] = widened(attributes["ref"], self._columns[-1])
+                self.filtered_to = self.filtered_to or self._columns[-1] * name.endswith("autoFilter")
             case "c":
                 self._start_cell(attributes)
         if not self._replacing:
@@ -76,6 +107,24 @@ class _Inserter(XMLGenerator):
             # Written without further escaping. A bare CR would be read back as an LF.
             self.ignorableWhitespace(escape(content, {"\r": "&#13;"}))
 
+    def _covers_the_rows(self, cells: str) -> bool:
+        whole = re.fullmatch(r"[A-Z]+\d+:[A-Z]+\d+", cells)
+        return bool(whole) and CellRange(cells).min_row in (self._header, self._header + 1)
+
+    def _show(self, name: str, attributes: dict[str, str]) -> None:
+        """Split a hidden run of columns around ours. ``attributes`` become those of its last part."""
+        run, ours = range(int(attributes["min"]), int(attributes["max"]) + 1), self._shown
+        edges = sorted({run.start, run.stop, *(edge for edge in (ours.start, ours.stop) if edge in run)})
+        *earlier, last = (
+            ({"width": _WIDTH} if start in ours else attributes) | {"min": str(start), "max": str(stop - 1)}
+            for start, stop in pairwise(edges)
+        )
+        for own in earlier:
+            super().startElement(name, own)  # type: ignore[arg-type]
+            super().endElement(name)
+        attributes.clear()
+        attributes.update(last)
+
     def _start_row(self, attributes: dict[str, str]) -> None:
         number = int(float(attributes.get("r", self._row + 1)))
         while self._rows and self._rows[0][0] < number:  # A sheet leaves out its empty rows.
@@ -92,7 +141,7 @@ class _Inserter(XMLGenerator):
         if self._column < self._columns[0]:
             self._style = {"s": attributes["s"]} if "s" in attributes else {}
             return
-        # From here on the row's cells are empty, and hold only formatting.
+        # Where ours go, the row's cells are empty, and hold only formatting.
         self._write_due()
         self._replacing = self._column in self._columns and self._header <= self._row <= self._last_row
         attributes["r"] = f"{get_column_letter(self._column)}{self._row}"
@@ -104,7 +153,7 @@ class _Inserter(XMLGenerator):
                 self._open("c", r=f"{get_column_letter(column)}{self._row}", t="inlineStr", **style)
                 self._open("is")
                 self._open("t", **{"xml:space": "preserve"})
-                self.characters(_NOT_XML.sub("", text)[:_CELL_CHARACTERS])
+                self.characters(escapes.escape(text[:_CELL_CHARACTERS]))
                 for name in ("t", "is", "c"):
                     super().endElement(self._prefix + name)
         self._due = ()

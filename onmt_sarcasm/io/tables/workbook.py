@@ -1,26 +1,32 @@
 """Excel workbooks. openpyxl reads one sheet's column, and the new columns go in after its last."""
 
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZipFile
 
+from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import SHARED_STRINGS
+from openpyxl.xml.functions import iterparse
 
 from onmt_sarcasm.errors import SarcasmError, suggest
 from onmt_sarcasm.io.documents import Document, Form, Record
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.io.tables import columns
-from onmt_sarcasm.io.tables.sheet_xml import add_columns
+from onmt_sarcasm.io.tables.escapes import unescape
+from onmt_sarcasm.io.tables.layout import LAST_COLUMN, Layout
+from onmt_sarcasm.io.tables.sheet_xml import Place, add_columns
 from onmt_sarcasm.io.writing import Fields
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 
-_LAST_COLUMN = 16_384
+_STRICT = b"purl.oclc.org/ooxml"
 _UNCALCULATED = "the cell is a formula with no stored value; open the workbook in Excel and save it"
 
 
@@ -33,32 +39,84 @@ class Workbook(Document[Record]):
         with _reading(path, formulas=False) as values, _reading(path, formulas=True) as formulas:
             title, place, self._names = _find_header(values.wb, column, sheet, path)
             self.sheet = title
-            self._part = next(link.target for found, link in values.parser.find_sheets() if found.name == title)
+            sheets = enumerate(values.parser.find_sheets())
+            self._number, self._part = next((n, link.target) for n, (found, link) in sheets if found.name == title)
+            self._book = values.parser.workbook_part_name
+            self._macros = b"sheet.macroEnabled.main" in values.archive.read("[Content_Types].xml")
+            self._layout = Layout.read(values.archive, self._part)
             self._header = place + 1
             wanted = columns.find_column(column or "", self._names, f"sheet '{title}' of {path}")
             self._records: list[Record] = []
-            self._last_row = self._last_column = 0
+            self._last_row, self._used = 0, set[int]()
+            self._table = self._layout.table_at(self._header, wanted + 1)
             rows = zip(_rows(values.wb[title]), _rows(formulas.wb[title]), strict=True)
             for number, (shown, typed) in enumerate(rows, 1):
                 if used := [cell.column for cell in typed if cell.value is not None]:
-                    self._last_row, self._last_column = number, max(self._last_column, *used)
+                    self._last_row = number
+                    self._used.update(used)
                 if number > self._header:
                     there = wanted < len(shown)
                     record = _record(number, shown[wanted], typed[wanted]) if there else Record(number=number)
                     self._records.append(record)
         del self._records[self._last_row - self._header :]
+        if self._table and self._layout.tables[self._table[0]].documentElement.getAttribute("totalsRowCount") == "1":
+            self._records = [record for record in self._records if record.number != self._table[1].max_row]
         self.total = len(self._records)
 
     def records(self) -> Iterator[Record]:
         return iter(self._records)
 
+    def check_name(self, path: Path) -> None:
+        wanted = ".xlsm" if self._macros else ".xlsx"
+        if path.suffix.lower() in {".xlsm", ".xlsx"} - {wanted}:
+            kind = "a workbook with macros" if self._macros else "a workbook without macros"
+            raise SarcasmError(
+                f"{self._path} is {kind}, which Excel will not open as {path.name}. End -o with {wanted}."
+            )
+
     def write(self, answers: Iterable[tuple[Record, Result]], output: IO[bytes], fields: Fields) -> None:
         names = columns.free_names(fields.columns(), self._names)
-        if self._last_column + len(names) > _LAST_COLUMN:
+        shown, edge = self._room(len(names))
+        if shown + len(names) - 1 > LAST_COLUMN:
             raise SarcasmError(f"{self._path} has no room for {len(names)} more columns. Use --format jsonl.")
-        rows = [(self._header, names), *((record.number, fields.cells(result)) for record, result in answers)]
+        # A table has no gaps, so the hidden columns that we pass over get names too.
+        passed = columns.free_names([f"column {n}" for n in range(edge + 1, shown)] if edge else [], self._names)
+        rows = [(self._header, passed + names)]
+        rows += [(record.number, [""] * len(passed) + fields.cells(result)) for record, result in answers]
+        parts = {self._table[0]: self._layout.grown(self._table[0], passed + names)} if self._table and edge else {}
+        place = Place(self._part, self._number, shown - len(passed), shown, self._last_row, max(self._used))
         with ZipFile(self._path) as source:
-            add_columns(source, self._part, output, rows, self._last_column + 1, self._last_row)
+            add_columns(source, self._book, output, rows, place, parts)
+
+    def _room(self, count: int) -> tuple[int, int]:
+        """Return the first new column, and the last of the table that can grow to take it in, or 0."""
+        free = partial(self._layout.first_free, header=self._header, last_row=self._last_row, count=count)
+        if self._table:
+            cells = self._table[1]
+            first = free(cells.max_col)
+            added = range(cells.max_col + 1, first + count)
+            merged = (
+                own for own in self._layout.merged if own.min_row <= cells.max_row and own.max_row >= cells.min_row
+            )
+            if self._used.isdisjoint(added) and all(own.max_col < added.start for own in merged):
+                return first, cells.max_col
+            print(
+                f"warning: the table in {self._path} has no room on its right, so the new columns lie outside it and "
+                f"will not sort with it. To have them inside, insert {count} empty columns after it.",
+                file=sys.stderr,
+            )
+        return free(max(self._used)), 0
+
+
+class _Reader(ExcelReader):
+    def read_strings(self) -> None:
+        """openpyxl's own half undoes the escapes, after which they cannot be told from text that looks like one."""
+        if part := self.package.find(SHARED_STRINGS):
+            with self.archive.open(part.PartName[1:]) as strings:
+                for _, node in iterparse(strings):
+                    if node.tag.endswith("}si"):
+                        self.shared_strings.append(Text.from_tree(node).content)
+                        node.clear()
 
 
 @contextmanager
@@ -69,9 +127,13 @@ def _reading(path: Path, formulas: bool) -> Iterator[ExcelReader]:
         warnings.catch_warnings(action="ignore"),
     ):  # Of features openpyxl would drop.
         try:
-            reader = ExcelReader(file, read_only=True, data_only=not formulas, keep_links=False)
+            reader = _Reader(file, read_only=True, data_only=not formulas, keep_links=False)
             if sum(part.file_size for part in reader.archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise SarcasmError(f"{path} unpacks to over 1 GB. Save the sheet as CSV, which has no limit.")
+            if "_rels/.rels" in reader.valid_files and _STRICT in reader.archive.read("_rels/.rels"):
+                raise SarcasmError(
+                    f"{path} is in Strict Open XML, which cannot be read. Save it as a plain Excel Workbook (.xlsx)."
+                )
             reader.read()
             with closing(reader.wb):
                 yield reader

@@ -33,13 +33,14 @@ class Writer:
         converted = adapters.ready(folder, llama.convert)
         self._model = LanguageModel(converted)
         self._tokenizer = Tokenizer.from_file(str(converted / "tokenizer.json"))
+        (self._start,) = self._encode(START)
         self._tokenizer.encode_special_tokens = True
 
     def draft(self, text: str, cues: Sequence[Cue], rng: Random, context: str = "") -> list[tuple[Cue, Draft]]:
         """Return a draft for each cue, but for those that run on too long. Their tags are the tropes, or LITERAL."""
         (end,) = self._encode(END)
         written = self._model.write(
-            [self._tokenizer.token_to_id(START), *self._encode(message(text, context))],
+            [self._start, *self._encode(message(text, context))],
             [self._encode(cue.prompt) for cue in cues],
             ends=[end],
             limit=len(self._encode(text)) + _EXTRA_TOKENS,

@@ -11,7 +11,9 @@ import pandas as pd
 
 from onmt_sarcasm.errors import SarcasmError, run_command
 from onmt_sarcasm.io.files import atomic_folder, write_json, write_lines
+from onmt_sarcasm.io.forms import named_form, open_document
 from onmt_sarcasm.io.reading import read_lines
+from onmt_sarcasm.io.tables.columns import UnchosenColumnError
 from onmt_sarcasm.io.vocabulary import write_vocabulary
 from onmt_sarcasm.progress import progress
 from onmt_sarcasm.text.normalise import normalise
@@ -74,9 +76,23 @@ def split(sentences: list[str]) -> dict[str, list[str]]:
     return {"train": ordered[2 * tenth :], "valid": ordered[tenth : 2 * tenth], "test": ordered[:tenth]}
 
 
+def _sentences(path: Path) -> list[str]:
+    """A table's other columns, and the rows of its other labels, would be learnt as text."""
+    if named_form(path):
+        try:
+            with open_document(path):
+                pass
+        except UnchosenColumnError as table:
+            raise SarcasmError(
+                f"{path} is a table, with the columns {table.listed}. "
+                "Save the sentences that you want as a .txt file, one a line."
+            ) from None
+    return read_lines(path)
+
+
 def build(folder: Path, own: dict[str, Path]) -> None:
     """Write the corpora to ``folder``, from the user's ``own`` files where given and public data otherwise."""
-    raw = {name: read_lines(own[name]) if name in own else read() for name, read in PUBLIC.items()}
+    raw = {name: _sentences(own[name]) if name in own else read() for name, read in PUBLIC.items()}
     table = clean_corpora(raw, held_out())
     report, splits = {}, {}
     for name in raw:

@@ -35,7 +35,7 @@ def tensors(pack: Sequence[Tree]) -> dict[str, Tensor]:
 
     ``labels`` (targets,) are the tokens to predict at the places ``logits_to_keep``.
     """
-    rows, places, labels = [], [], []
+    rows, places, labels = [], list[int](), []
     for number, (trunk, branches) in enumerate(pack):
         rows += [(token, position, number, 0) for position, token in enumerate(trunk)]
         for branch, (cue, target) in enumerate(branches, 1):

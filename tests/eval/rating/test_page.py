@@ -175,3 +175,57 @@ def test_a_page_of_another_site_can_neither_read_nor_answer(new_study, chromium,
         assert tries_from(f"http://other.test:{server.port}/", "/") == [403] * 3
         assert study.raters() == []
         assert tries_from(server.url, server.url) == [200, 200, 415]
+
+
+def checked(browser):
+    return [box.get_attribute("value") for box in browser.find_elements("css selector", ":checked")]
+
+
+def test_the_page_names_a_new_rater_and_skipped_questions_and_keeps_the_rater_on_reload(new_study, chromium):
+    with serving(new_study()) as server:
+        start(chromium, server, "r1")
+        assert "“r1” is a new name" in find(chromium, "#notice").text
+        find(chromium, "[name$=sarcasm][value='1']").click()
+        find(chromium, "#next").click()
+        assert find(chromium, "#notice").text.startswith("Original 1 still has unanswered questions: 5.")
+        wait_for_status(chromium, "Saved: 1 of 18")
+        chromium.refresh()
+        wait(chromium, lambda: checked(chromium) == ["1"])
+        assert (find(chromium, "#notice").text, "from r1" in find(chromium, "#status").text) == ("", True)
+        find(chromium, "#change").click()
+        wait(chromium, lambda: chromium.execute_script("return document.querySelector('#start')?.hidden === false"))
+
+
+def test_an_open_page_shows_what_is_stored_and_never_saves_into_another_study(new_study, chromium):
+    study, twin = new_study(), new_study(name="twin.db")
+    with serving(study) as server:
+        start(chromium, server, "r1")
+        (box := find(chromium, "[name$=fluency][value='2']")).click()
+        wait_for_status(chromium, "Saved: 1 of 18")
+        assert post(server, "r1", box.get_attribute("name").split(), 5) == 200
+        wait(chromium, lambda: checked(chromium) == ["5"])
+    with serving(twin, server.port):
+        box.click()
+        wait(chromium, lambda: "Not saved yet: 1. Another study" in find(chromium, "#status").text)
+    with serving(study, server.port):
+        wait(chromium, lambda: list(study.answers("r1").values()) == [2])
+    assert twin.raters() == []
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 700), (844, 390), (1280, 620)])
+def test_a_rewrite_and_its_rivals_stay_in_sight_while_it_is_ranked(new_study, chromium, width, height):
+    in_sight = """const field = document.querySelector("article fieldset:last-child");
+        field.querySelector("input").scrollIntoView({ block: "end" });
+        const nodes = [field.parentNode.querySelector("h3"), ...field.querySelectorAll(".rival, label:first-child")];
+        return nodes.map((node) => {
+          const { left, top, height } = node.getBoundingClientRect();
+          return node.contains(document.elementFromPoint(left + 5, top + height / 2));
+        });"""
+    screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+    with serving(new_study("--questions", "chheda")) as server:
+        start(chromium, server, "r1")
+        chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        try:
+            wait(chromium, lambda: chromium.execute_script(in_sight) == [True] * 3)
+        finally:
+            chromium.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from onmt_sarcasm import SarcasmError
+from onmt_sarcasm.cli import main
 from onmt_sarcasm.io.documents import MAX_RECORD
 
 NEW = ["output", "status", "reason"]
@@ -142,3 +143,13 @@ def test_any_body_comes_back_with_a_status_under_its_name(rewrite, body):
     _, *back = csv.reader(io.StringIO(rewrite("in.csv", f"n,text\n{body}").decode("utf-8-sig")), skipinitialspace=True)
     assert {row[3] for row in back if len(row) > 1} <= {"ok", "blank", "failed"}
     assert sum(cell.count("a") for row in back for cell in row[:2] + row[5:]) == body.count("a")
+
+
+@pytest.mark.parametrize(
+    ("rows", "warned"),
+    [('1,"Premium was awful\n2,The bus is late\n3,A screen of 15"', True), ('1,"Late, again\nand wet, too"', False)],
+)
+def test_a_quote_that_swallows_rows_gets_a_warning(tmp_path, capsys, rows, warned):
+    (path := tmp_path / "in.csv").write_text(f"id,text\n{rows}\n")
+    assert main(["detect", "-i", str(path), "--column", "text"]) == 0
+    assert ("warning: lines 2 to 4 look like rows" in capsys.readouterr().err) == warned

@@ -60,7 +60,6 @@ def test_an_oversized_line_is_refused_alone_and_kept(rewrite):
     [
         (GOOD, "txt", "no column 'txt'. Did you mean 'text'"),
         (GOOD, None, "with --column: 'text'"),
-        ('[{"text": "a"}]', "text", "one JSON document"),
         ('{\n"text": "a"\n}', "text", "one JSON document"),
         ("plain words\n", "text", "not JSON Lines"),
     ],

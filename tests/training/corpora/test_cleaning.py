@@ -61,3 +61,9 @@ words = st.sets(st.sampled_from("abcdefgh"), min_size=1, max_size=7)
 def test_the_overlap_index_finds_what_comparing_every_pair_finds(protected, candidate):
     near = any(len(candidate & other) / len(candidate | other) >= 0.8 for other in protected)
     assert (" ".join(candidate) in OverlapFilter(map(" ".join, protected))) == near
+
+
+def test_a_table_is_never_read_as_sentences(tmp_path):
+    (path := tmp_path / "labelled.csv").write_text("class,id,text\nnotsarc,1,The kettle was serviced.\n")
+    with pytest.raises(SarcasmError, match="with the columns 'class', 'id', 'text'"):
+        build._sentences(path)
