@@ -13,6 +13,7 @@ from pathlib import Path
 
 from eval.inputs import aligned, read_outputs, read_sources
 from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.text.normalise import tidy
 
 _RECORD = re.compile(r'\{.*"system" ?:')
@@ -98,10 +99,10 @@ def _trimmed(lines: list[str], keep: int) -> list[str]:
 
 
 def _read_beside(path: Path, src: Path, sources: list[str]) -> list[str]:
-    texts = aligned(_trimmed(read_outputs(path), len(sources)), path, sources, src)
-    if any(_RECORD.match(text) for text in texts):
+    lines = [line for line in read_lines(path) if line.strip()]
+    if len({bool(_RECORD.match(line)) for line in lines}) > 1:
         raise SarcasmError(
             f"{path} mixes JSON records, which would show raters a system's name, with other lines. "
             "Give it only records or only text."
         )
-    return texts
+    return aligned(_trimmed(read_outputs(path), len(sources)), path, sources, src)

@@ -16,11 +16,12 @@ from onmt_sarcasm.io.forms import open_document
 from onmt_sarcasm.io.tables.escapes import escape
 from onmt_sarcasm.text.normalise import tidy
 
-# The format's version starts every id, which also keeps Excel from taking an id for a number. Version 2 adds a stamp
-# of the study and one of the rater, which so stay with a row however a sheet is sorted or cut.
-_ID = re.compile(r"v1-(\w+)|v2-(\w+)-(\w{4})(\w{4})")
+# The ids' version starts each, which also keeps Excel from taking one for a number.
+_VERSION = "v1-"
+# A sheet's first line says whose it is. One that lacks this, as a released one does, is taken on trust.
+_STAMP = re.compile(r"For the rater (.*) \(sheet v2-(\w{8})-(\w{8})\)\.")
 _PROBLEMS_SHOWN = 30
-_WIDTHS = {"id": 26, "item": 6, "said before": 40, "original": 45, "rewrite": 55}
+_WIDTHS = {"id": 17, "item": 6, "said before": 40, "original": 45, "rewrite": 55}
 _ANSWER_WIDTH = 11
 _NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0*)?")
 _WORDS = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
@@ -35,11 +36,11 @@ def export(study: Study, rater: str, path: Path) -> None:
         raise SarcasmError(f"{path} is not a spreadsheet's name. End it with .xlsx or .csv.")
     if path.exists():
         raise SarcasmError(f"{path} already exists, and may hold answers. Choose another name.")
-    answers, stamps = study.answers(rater), "".join(_stamps(study, rater))
+    answers, stamps = study.answers(rater), "-".join(_stamps(study, rater))
     rows: list[dict[str, Cell]] = []
     for number, item in enumerate(study.items_for(rater), 1):
         for rewrite in item.rewrites:
-            shown: list[Cell] = [f"v2-{rewrite.id}-{stamps}", number, item.context, item.source, rewrite.text]
+            shown: list[Cell] = [_VERSION + rewrite.id, number, item.context, item.source, rewrite.text]
             row = dict(zip(_WIDTHS, shown, strict=True))
             for question in study.questions:
                 asked = question.choices(len(item.rewrites))
@@ -47,7 +48,7 @@ def export(study: Study, rater: str, path: Path) -> None:
             rows.append(row)
     header = [name for name in rows[0] if any(row[name] != "" for row in rows)]
     notes = [
-        f"This sheet is for the rater {tidy(rater)}. "
+        f"For the rater {tidy(rater)} (sheet v2-{stamps}). "
         "Answer for each rewrite. Rows with the same item number share an original. Keep the id column."
     ]
     notes += [f"{question.name}: {question.text} ({question.ends})" for question in study.questions]
@@ -56,7 +57,7 @@ def export(study: Study, rater: str, path: Path) -> None:
 
 
 def _stamps(study: Study, rater: str) -> tuple[str, str]:
-    return study.identity[:4], hashlib.sha256(identify(rater).encode()).hexdigest()[:4]
+    return study.identity[:8], hashlib.sha256(identify(rater).encode()).hexdigest()[:8]
 
 
 def _write_csv(path: Path, notes: Sequence[str], header: Sequence[str], rows: list[list[Cell]]) -> None:
@@ -93,8 +94,8 @@ def read_answers(study: Study, path: Path, rater: str | None, earlier: Mapping[t
 
     It must have been exported from this study and, unless ``rater`` is None, for that rater.
     """
+    _check_stamp(study, path, rater)
     ids, cells = _column(path, "id"), [_column(path, question.name) for question in study.questions]
-    _check_stamps(study, path, rater, ids)
     found: dict[tuple[str, str], int] = {}
     problems: dict[str, None] = {}
     for row, *own in zip(ids, *cells, strict=True):
@@ -114,16 +115,15 @@ def read_answers(study: Study, path: Path, rater: str | None, earlier: Mapping[t
     return [Answer(*asked, value) for asked, value in found.items()]
 
 
-def _check_stamps(study: Study, path: Path, rater: str | None, ids: Sequence[Record]) -> None:
-    stamped = {own.group(3, 4) for row in ids if (own := _ID.fullmatch(tidy(row.text).lower())) and own[3]}
-    ours = _stamps(study, rater or "anyone")
-    if any(stamps[0] != ours[0] for stamps in stamped):
-        raise SarcasmError(f"{path} has rows of another study. Check that this is the right study. Nothing was saved.")
-    if rater is not None and stamped - {ours}:
-        owners = [f"'{known}'" for known in study.raters() if _stamps(study, known) in stamped]
+def _check_stamp(study: Study, path: Path, rater: str | None) -> None:
+    with open_document(path, "id") as document:
+        stamp = _STAMP.search(document.title)
+    if stamp and stamp[2] != study.identity[:8]:
+        raise SarcasmError(f"{path} is a sheet of another study. Check that this is the right study. Nothing was saved.")
+    if stamp and rater is not None and stamp[3] != _stamps(study, rater)[1]:
         raise SarcasmError(
-            f"{path} was exported for {' and '.join(owners) or 'the rater whom its first line names'}, and not for "
-            f"'{rater}'. Correct --rater, or add --any-rater if someone else filled it in. Nothing was saved."
+            f"{path} was exported for '{stamp[1]}', and not for '{rater}'. "
+            "Correct --rater, or add --any-rater if someone else filled it in. Nothing was saved."
         )
 
 
@@ -135,18 +135,18 @@ def _column(path: Path, name: str) -> list[Record]:
 def _answer(row: Record, cell: Record, question: Question) -> Answer | None:
     if problem := row.problem or cell.problem:
         raise SarcasmError(f"{problem}.")
-    text, rewrite = tidy(cell.text).lower(), _ID.fullmatch(tidy(row.text).lower())
+    text, rewrite = tidy(cell.text).lower(), tidy(row.text).lower()
     if text in ("", "n/a"):
         return None
-    if not rewrite:
-        raise SarcasmError("its id is not one that `export` writes. Restore the id that was exported.")
+    if not rewrite.startswith(_VERSION):
+        raise SarcasmError(f"its id does not start with '{_VERSION}'. Restore the id that was exported.")
     if number := _NUMBER.fullmatch(text):
         value = int(number[1])
     elif question.kind == "binary" and text in _WORDS:
         value = _WORDS[text]
     else:
         raise SarcasmError(f"'{question.name}' is '{text[:40]}'. Give a whole number: {question.ends}.")
-    return Answer(rewrite[1] or rewrite[2], question.name, value)
+    return Answer(rewrite.removeprefix(_VERSION), question.name, value)
 
 
 def _check_consistent(

@@ -47,6 +47,8 @@ class Document(ABC, Generic[R]):
     unit = "line"
     total: int | None = None
     sheet: str | None = None
+    # What stands above a table's header.
+    title = ""
 
     @abstractmethod
     def records(self) -> Iterator[R]: ...

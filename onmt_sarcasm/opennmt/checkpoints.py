@@ -66,7 +66,9 @@ def read_checkpoint(path: Path, cure: str = _CURE) -> Checkpoint:
         best = Best(**record["best"], weights=groups["best"]) if record["best"] else None
         model_config = ModelConfig(**record["blueprint"])
         step, seconds, settings = record["step"], record["seconds"], record["settings"]
-    except (SafetensorError, KeyError, TypeError, ValueError):
+        # Version 1 may list no rewards for a task that takes none.
+        settings = {key: value for key, value in settings.items() if (key, value) != ("rewards", {})}
+    except (SafetensorError, AttributeError, KeyError, TypeError, ValueError):
         raise SarcasmError(f"{path} is damaged, or is not a checkpoint of this plugin. {cure}") from None
     return Checkpoint(path, step, seconds, settings, model_config, groups["model"], groups["optimiser"], best)
 

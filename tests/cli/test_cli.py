@@ -244,8 +244,10 @@ def test_bad_usage_exits_with_2_and_writes_nothing(run, tmp_path, args, message)
 
 def test_an_error_midway_leaves_the_old_output(run, tmp_path):
     Path("out.txt").write_text("old")
-    assert run(*["a"] * 100, "crash", "-o", "out.txt") == (2, "", "error: the system broke\n")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    kept = "The finished results, 64, are kept in out.txt.partial. Add --resume to the command to go on.\n"
+    assert run(*["a"] * 100, "crash", "-o", "out.txt") == (2, "", f"{kept}error: the system broke\n")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.txt", "out.txt.partial"]
+    assert Path("out.txt").read_text() == "old"
 
 
 @posix
@@ -276,7 +278,7 @@ def test_a_line_is_answered_before_the_next_comes_and_a_closed_pipe_is_quiet(sta
 
 
 @posix
-def test_ctrl_c_is_quiet_and_leaves_no_file(start, tmp_path):
+def test_ctrl_c_says_where_the_finished_work_is_and_leaves_no_other_file(start, tmp_path):
     def as_in_a_terminal():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
@@ -284,8 +286,9 @@ def test_ctrl_c_is_quiet_and_leaves_no_file(start, tmp_path):
         process.stdin.write(b"taboo\n")
         assert b"declined" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
-    assert not list(tmp_path.iterdir())
+        (said,) = process.stderr.read().splitlines()
+        assert (said.startswith(b"The finished results, 1, are kept"), process.wait()) == (True, 130)
+    assert [path.name for path in tmp_path.iterdir()] == ["out.txt.partial"]
 
 
 @posix

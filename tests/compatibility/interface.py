@@ -49,7 +49,6 @@ def flags():
         with (
             stop as parse,
             mock.patch.object(sys, "argv", [program]),
-            mock.patch.dict(sys.modules),
             suppress(SystemExit),
         ):
             sys.modules.pop(f"{program}.__main__", None)

@@ -52,6 +52,7 @@ class Delimited(LineDocument[Row]):
         self._names, self._delimiter = header.cells, header.delimiter
         self._column = columns.find_column(column or "", header.cells, lines.name)
         self._title = lines.take(header.start)
+        self.title = "\n".join(line.text for line in self._title)
         self._header = self._take(header)
 
     def records(self) -> Iterator[Row]:

@@ -54,7 +54,9 @@ class Workbook(Document[Record]):
                 if used := [cell.column for cell in typed if cell.value is not None]:
                     self._last_row = number
                     self._used.update(used)
-                if number > self._header:
+                if number < self._header:
+                    self.title += " ".join(map(_text, shown)) + "\n"
+                elif number > self._header:
                     there = wanted < len(shown)
                     record = _record(number, shown[wanted], typed[wanted]) if there else Record(number=number)
                     self._records.append(record)

@@ -83,7 +83,7 @@ def test_answers_survive_export_and_import_whatever_the_text(new_study, tmp_path
     answers = [Answer(study.items[0].rewrites[0].id, "adequacy", value)]
     study.save("r1", answers)
     sheet.export(study, "r1", path)
-    assert sheet.read_answers(study, path, {}) == answers
+    assert sheet.read_answers(study, path, "r1", {}) == answers
     path.unlink()
     study.path.unlink()
 
