@@ -20,7 +20,8 @@ def _score(args: argparse.Namespace) -> None:
         )
     sources = read_sources(args.src)
     outputs, others = (
-        aligned(read_outputs(path), path, sources, args.src) if path else [] for path in (args.hyp, args.against)
+        aligned(read_outputs(path, len(sources)), path, sources, args.src) if path else []
+        for path in (args.hyp, args.against)
     )
     references = read_references(args.ref, sources, args.src)
     from eval.scoring import score  # After the files are checked, since this takes seconds.
@@ -55,7 +56,7 @@ def _compare(args: argparse.Namespace) -> None:
     for name, path in named_files(args.hyp):
         if name in outputs:
             raise SarcasmError(f"--hyp names '{name}' twice. Give each system its own name.")
-        outputs[name] = aligned(read_outputs(path), path, sources, args.src)
+        outputs[name] = aligned(read_outputs(path, len(sources)), path, sources, args.src)
     references = read_references(args.ref, sources, args.src)
     args.out.mkdir(parents=True, exist_ok=True)
     from eval.tables.formats import write_all  # After the files are checked, since this takes seconds.

@@ -1,6 +1,7 @@
 """Reading the files that a user wants scored."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,8 +14,11 @@ from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.text.normalise import tidy
 
 
-def read_outputs(path: Path) -> list[str]:
-    """Read one output a line, as text or as the JSON Lines of `generate`, where a line that is not ok is empty."""
+def read_outputs(path: Path, wanted: int | None = None) -> list[str]:
+    """Read one output a line, as text or as the JSON Lines of `generate`, where a line that is not ok is empty.
+
+    Among records, a blank line is passed over, unless it holds a place in just as many lines as are ``wanted``.
+    """
     lines = read_lines(path)
     records = {number: _record(line) for number, line in enumerate(lines, 1) if line.strip()}
     if not any(records.values()) and named_form(path) is not Form.JSON_LINES:
@@ -22,15 +26,18 @@ def read_outputs(path: Path) -> list[str]:
             note = "so it is scored whole. If that parts alternatives, keep only the first"
             print(f"warning: line {tabbed[0]} of {path} has a tab, {note}.", file=sys.stderr)
         return lines
-    outputs = []
+    outputs = {}
     for number, record in records.items():
         if not record or not isinstance(record.get("output"), str):
             raise SarcasmError(
                 f"{path} is JSON Lines, but line {number} is not a JSON object with a text as its 'output'. "
                 "Mend that line, or give one plain output a line."
             )
-        outputs.append(record["output"] if record.get("status", "ok") == "ok" else "")
-    return outputs
+        # A record that had these names already gets `generate`'s with a suffix, after them.
+        *_, suffix = (found[1] for key in record if (found := re.fullmatch(r"output(_\d+|)", key)))
+        suffix = suffix if f"status{suffix}" in record else ""
+        outputs[number] = str(record[f"output{suffix}"]) if record.get(f"status{suffix}", "ok") == "ok" else ""
+    return [outputs.get(n + 1, "") for n in range(wanted)] if wanted == max(outputs, default=0) else [*outputs.values()]
 
 
 def _record(line: str) -> dict[str, Any] | None:

@@ -105,4 +105,4 @@ def _read_beside(path: Path, src: Path, sources: list[str]) -> list[str]:
             f"{path} mixes JSON records, which would show raters a system's name, with other lines. "
             "Give it only records or only text."
         )
-    return aligned(_trimmed(read_outputs(path), len(sources)), path, sources, src)
+    return aligned(_trimmed(read_outputs(path, len(sources)), len(sources)), path, sources, src)

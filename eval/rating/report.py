@@ -60,12 +60,12 @@ def report(study: Study, heat_map: Path | None = None, scorer: correlation.Score
 
 def status(study: Study) -> str:
     """Return each rater's progress."""
-    rows, models = [], study.models()
+    rows, models, asked = [], study.models(), list(filter(None, map(study.asked, study.items)))
     for rater, saved in study.last_saved().items():
         answers = study.answers(rater)
-        finished = sum(all(slot in answers for slot in study.asked(item)) for item in study.items)
+        finished = sum(all(slot in answers for slot in slots) for slots in asked)
         name = rater.replace("|", "\\|") + " (a model)" * (rater in models)
-        rows.append([name, f"{len(answers)} of {study.size}", f"{finished} of {len(study.items)}", f"{saved} UTC"])
+        rows.append([name, f"{len(answers)} of {study.size}", f"{finished} of {len(asked)}", f"{saved} UTC"])
     return _table(["Rater", "Answers", "Originals finished", "Last saved"], rows) if rows else "No one has rated yet."
 
 

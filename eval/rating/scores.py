@@ -48,12 +48,18 @@ def system_scores(
 ) -> dict[str, list[float]]:
     """Return each system's mean rating on each item, for the items on which all systems can be compared.
 
-    ``rated`` holds the rewrites with any rating. An item that needs no ranking counts only if it has been rated.
+    ``rated`` holds the rewrites with any rating. An item that needs no ranking counts only if it has been rated,
+    and one on which every output is empty only once all the others count.
     """
     scores: dict[str, list[float]] = {system: [] for system in key}
-    for item in items:
+    counted = [
+        item
+        for item in items
+        if all(rewrite.id in (ratings if question.choices(len(item.rewrites)) else rated) for rewrite in item.rewrites)
+    ]
+    for item in counted if ratings else ():
         asked = question.choices(len(item.rewrites))
-        if not ratings or any(rewrite.id not in (ratings if asked else rated) for rewrite in item.rewrites):
+        if not item.rewrites and len(counted) < len(items):
             continue
         written = len(_written(item, key))
         for system, outputs in key.items():

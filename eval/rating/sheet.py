@@ -119,11 +119,13 @@ def _check_stamp(study: Study, path: Path, rater: str | None) -> None:
     with open_document(path, "id") as document:
         stamp = _STAMP.search(document.title)
     if stamp and stamp[2] != study.identity[:8]:
-        raise SarcasmError(f"{path} is a sheet of another study. Check that this is the right study. Nothing was saved.")
+        raise SarcasmError(
+            f"{path} is a sheet of another study. Check that this is the right study. Nothing was saved."
+        )
     if stamp and rater is not None and stamp[3] != _stamps(study, rater)[1]:
         raise SarcasmError(
             f"{path} was exported for '{stamp[1]}', and not for '{rater}'. "
-            "Correct --rater, or add --any-rater if someone else filled it in. Nothing was saved."
+            "Add --any-rater if they were renamed, or if another filled it in. Else correct --rater. Nothing was saved."
         )
 
 

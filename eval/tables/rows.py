@@ -70,7 +70,8 @@ def _read_folder(folder: Path, tests: Sequence[TestSet]) -> list[tuple[str, list
         wanted = ", ".join(f"{test.name}.txt" for test in tests)
         raise SarcasmError(f"{folder} holds no outputs for these sets. Give it any of {wanted}.")
     return [
-        (test.name, aligned(read_outputs(path), path, test.sources, f"the set {test.name}")) for test, path in files
+        (test.name, aligned(read_outputs(path, len(test.sources)), path, test.sources, f"the set {test.name}"))
+        for test, path in files
     ]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from onmt_sarcasm.io.files import sha256
 
 _WEIGHTS = Path(__file__).parents[1] / "weights"
+_OF_MODELS = (".json", ".safetensors", ".bin", ".onnx", ".toml")
 _ALWAYS_FREE = ("run", "resume", "output", "input", "file", "text")
 
 
@@ -16,14 +17,14 @@ def settings(args: argparse.Namespace, source: Path | None, free: Collection[str
     flags = {
         f"--{name.replace('_', '-')}": value for name, value in vars(args).items() if name not in (*_ALWAYS_FREE, *free)
     }
-    folders = [_WEIGHTS, *(Path(own) for name in ("model", "prompts") if (own := getattr(args, name, None)))]
-    # A stored model's manifest holds the hashes of its weights.
-    described = (
-        path for folder in folders for pattern in ("*", "*/*", "*/*/*") for path in sorted(folder.glob(pattern))
-    )
+    own = [Path(folder).expanduser() for name in ("model", "prompts") if (folder := getattr(args, name, None))]
+    # The shipped manifests hold their weights' hashes. Another folder may have none.
+    manifests = [sha256(path) for path in sorted(_WEIGHTS.rglob("*.json"))]
+    files = [path for folder in own for pattern in ("*", "*/*") for path in sorted(folder.glob(pattern))]
+    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files if path.suffix in _OF_MODELS]
     return {
         "the command": flags.pop("--command"),
         "the input": sha256(source) if source and source.is_file() else None,
-        "the model": [sha256(path) for path in described if path.suffix in (".json", ".toml") and path.is_file()],
+        "the model": [manifests, stamps],
         **flags,
     }

@@ -24,7 +24,7 @@ _BETWEEN = re.compile(r"[\s,]*")
 _END = re.compile(r"[\]}]?\s*\Z")
 # Where reading starts again after broken JSON.
 _NEXT_MEMBER = re.compile(rf"{_KEY}\{{")
-_NEXT_ITEM = re.compile(r'\{[^{}\[\]]*"(?:turns|utterance)"\s*:', re.IGNORECASE)
+_NEXT_ITEM = re.compile(r'\{[^{}\[\]]*"(?:turns|utterance|response|context)"\s*:', re.IGNORECASE)
 
 
 @dataclass(frozen=True)

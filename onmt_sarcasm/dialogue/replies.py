@@ -41,8 +41,14 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    rf" *[(\[](?:note:|this (?:[^()\[\]]* )?(?:{_ABOUT_THE_TASK}|tone|meaning|implies|conveys)"
+    rf" *[(\[](?:note:|this (?:[^()\[\]]* )?(?:{_ABOUT_THE_TASK}|tone|meaning|implies|conveys|shows|suggests)"
     rf"|(?:{_STYLE}|sarcastically|sarcasm)\b)[^()\[\]]*[)\]]$",
+    re.IGNORECASE,
+)
+_TO_THE_USER = re.compile(
+    rf"^(?:[(\[]|[^ ]+:|this (?:{_THING}|\w+s\b(?<! is)(?<! was))"
+    r"|let me know|(?:i )?hope (?:this|that) helps|would you like)"
+    rf"|\b(?:the|my) (?:new |original |rewritten )?{_THING}\b|\b(?:{_STYLE}|sarcasm)\b",
     re.IGNORECASE,
 )
 _MANNER = re.compile(r"^[(\[*][a-z ,]*(?:ly|tone|sarcas\w+|sighs?|eyes)[)\]*]:? +", re.IGNORECASE)
@@ -77,7 +83,9 @@ def utterance(reply: str, dialogue: Dialogue) -> Utterance:
     found = [_bare(line, dialogue) for line in lines]
     for place, (line, candidate) in enumerate(zip(lines[:-1], found, strict=False)):
         if _is_answer(line, candidate, dialogue):
-            rest = takewhile(partial(_goes_on, reply), zip(lines[place + 1 :], found[place + 1 :], strict=True))
+            rest = takewhile(
+                partial(_goes_on, reply, dialogue), zip(lines[place + 1 :], found[place + 1 :], strict=True)
+            )
             return candidate._replace(text=" ".join([candidate.text, *(own for own, _ in rest)]))
     return found[-1] if found else Utterance("")
 
@@ -123,12 +131,12 @@ def _lines(reply: str) -> list[str]:
     return [_BULLET.sub("", line) for line in map(tidy, without_reasoning(reply).splitlines()) if line]
 
 
-def _goes_on(reply: str, later: tuple[str, Utterance]) -> bool:
-    """Say whether a line is more of the utterance above it: a bare, finished sentence that is not about the task."""
+def _goes_on(reply: str, dialogue: Dialogue, later: tuple[str, Utterance]) -> bool:
+    """Say whether a line is more of the utterance above it: a bare, finished sentence that is not said to the user."""
     line, bare = later
-    next_to = any(above.strip() and tidy(own) == line for above, own in pairwise(reply.splitlines()))
-    remark = re.search(rf"{_ABOUT_THE_TASK}|^[(\[]|^[^ ]+:", line, re.IGNORECASE)
-    return next_to and bare == Utterance(line) and line.endswith((*".!?…",)) and not remark
+    above = next((tidy(above) for above, own in pairwise(reply.splitlines()) if tidy(own) == line), "")
+    joined = above and above[-1] not in _QUOTES.values() and bare == Utterance(line) and not line[-1].isalnum()
+    return bool(joined) and _is_answer(line, bare, dialogue) and not _TO_THE_USER.search(line)
 
 
 def _is_answer(line: str, candidate: Utterance, dialogue: Dialogue) -> bool:

@@ -43,6 +43,8 @@ class Journal:
             found = work()
             records = (asdict(result) | {"given": text} for text, result in zip(inputs, found, strict=True))
             _append(self._file, self._path, *records)
+        elif any(result.trace.get("failure") == "unanswered" for result in found):  # The server may be back.
+            found = work()
         self.kept += len(found)
         return found
 
@@ -66,9 +68,9 @@ def _open_journal(output: Path | None, settings: Callable[[], dict[str, Any]], r
         return
     path, earlier = (output.with_name(f"{output.name}{SUFFIX}{end}") for end in ("", ".old"))
     header = json.loads(json.dumps({"version": VERSION, "settings": settings()}, default=str))
-    if path.exists() and not resume:
-        path.replace(earlier)
-        _say(f"warning: starting again. To go on with the stopped run, rename {earlier} to {path} and add --resume.")
+    _keep_the_longer(path, earlier, header, resume)
+    if earlier.exists() and not resume:
+        _say(f"warning: starting again. Until this ends, --resume takes up the stopped run's work from {earlier}.")
     elif resume and not path.exists():
         _say(f"There is no {path} to go on from, so this run starts at the beginning.")
     for left_by_a_kill in output.parent.glob(f".{glob.escape(output.name)}.{'[0-9a-f]' * 8}.tmp"):
@@ -88,10 +90,26 @@ def _open_journal(output: Path | None, settings: Callable[[], dict[str, Any]], r
                     file.close()
                 path.unlink()
             elif journal.kept:
-                _say(f"The finished results, {journal.kept:,}, are kept in {path}. Add --resume to the command to go on.")
+                _say(
+                    f"The finished results, {journal.kept:,}, are kept in {path}. Add --resume to the command to go on."
+                )
             raise
     path.unlink()
     earlier.unlink(missing_ok=True)
+
+
+def _keep_the_longer(path: Path, earlier: Path, header: dict[str, Any], resume: bool) -> None:
+    """Set a journal aside for a run that starts again, or bring it back for one that resumes."""
+    size, earlier_size = (own.stat().st_size if own.exists() else -1 for own in (path, earlier))
+    if not resume and size > earlier_size:
+        path.replace(earlier)
+    elif not resume:
+        path.unlink(missing_ok=True)
+    elif earlier_size > size:
+        with suppress(SarcasmError):
+            with earlier.open("rb") as file:
+                _check_header(file.readline(), header, earlier)
+            earlier.replace(path)
 
 
 def _check_header(line: bytes, header: dict[str, Any], path: Path) -> None:

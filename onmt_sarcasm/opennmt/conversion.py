@@ -97,6 +97,8 @@ def _to_ctranslate2(checkpoint: dict[str, Any], origin: Path, folder: Path, quan
             f"CTranslate2 runs only Transformers without copy attention, and {origin} is not one. "
             "Translate with onmt_translate, or train with both types as transformer and copy_attn: false."
         )
+    if opt.max_relative_positions < 0 and opt.model_task == "seq2seq":
+        raise SarcasmError(f"CTranslate2 has no rotary or ALiBi positions for {origin}. Translate with onmt_translate.")
     if folder.is_file() or (folder.is_dir() and any(path.name not in ours for path in folder.iterdir())):
         raise SarcasmError(f"{folder} holds other files, which would be lost. Name a new folder.")
     # OpenNMT's default names a faster kernel for the same sum, which the converter has not heard of.

@@ -61,6 +61,7 @@ def _from_tensor(table: torch.Tensor, path: Path) -> None:
         raise
     except Exception:  # Torch's unpickler raises whatever a damaged file leads it to.
         vectors = None
-    if getattr(vectors, "shape", None) != table.shape:
+    # OpenNMT pads a vocabulary to a multiple of 8.
+    if getattr(vectors, "shape", None) not in {(len(table) + extra, table.size(1)) for extra in range(8)}:
         raise SarcasmError(f"{path} is not a saved tensor of shape {list(table.shape)}. Give a row for each token.")
-    table.copy_(vectors)
+    table.copy_(vectors[: len(table)])

@@ -93,6 +93,7 @@ class NetworkTask(Task):
         others = self.keys() - always - FREE - {*self.architecture, *self.variable_architecture, *PAPERS}
         changed = unusual(self.opt, others).items()
         recorded = {key: getattr(self.opt, key) for key in sorted(always)}
+        recorded |= {"bucket_size": self.opt.bucket_size} if "bucket_size" in self.opt.stated else {}
         return recorded | {key: value for key, value in changed if value != self.defaults.get(key)}
 
     def tokenizer(self) -> dict[str, Any]:
@@ -112,6 +113,8 @@ class NetworkTask(Task):
         if exports := opt.export_model and process_group.is_main:
             storage.check_export_folder(Path(opt.export_model))
         model_config, start = self.starting_point()
+        if opt.decay_method.startswith("noam") and "hidden_size" not in opt.stated:  # Its rate depends on the width.
+            opt.hidden_size = model_options(model_config.architecture).enc_hid_size
         train_set, valid_set = self.examples(self.corpora(model_config))
         check_vocabularies(opt, model_config, train_set)
         words = " ".join(model_config.words + (model_config.source_words or []))

@@ -67,7 +67,11 @@ RECORDED = frozenset(
     | {"adam_beta1", "adam_beta2", "learning_rate_decay", "start_decay_steps", "decay_steps"}
     | {"decay_method", "warmup_steps"}
 )
-TRAINING = (FREE - {"tgt_vocab", "early_stopping"}) | RECORDED | {"batch_type", "bucket_size", "corpus_weights"}
+TRAINING = (
+    (FREE - {"tgt_vocab", "early_stopping"})
+    | RECORDED
+    | {"batch_type", "bucket_size", "corpus_weights", "adagrad_accumulator_init"}
+)
 
 TOKENIZERS = ("sentencepiece", "bpe", "onmt_tokenize")
 TRANSFORMS = (*TOKENIZERS, "filtertoolong", "tokendrop")
@@ -126,7 +130,9 @@ def plugin_parser(tasks: Iterable[str] = (), options: Iterable[tuple[str, Option
     choose("baseline", "policy_gradient: what is taken off a reward.", "none", "leave_one_out")
     add("kl_weight", "policy_gradient: cost of each nat of KL from the starting model.", type=float, default=0.0)
     add("likelihood_weight", "policy_gradient: weight of the likelihood loss.", type=float, default=0.0)
-    add("max_length", "policy_gradient: longest sample; other tasks: longest sentence. In words.", type=int, default=30)
+    add(
+        "max_length", "policy_gradient: longest sample; other tasks: longest sentence. In tokens.", type=int, default=30
+    )
     for name, option in options:
         add(name, option.help, type=type(option.default), default=option.default)
     parser.set_defaults(seed=1)
@@ -149,4 +155,5 @@ def model_options(architecture: Mapping[str, Any], **training: Any) -> Namespace
     """Return the full set of options that OpenNMT's builders expect. There is no dropout unless ``training`` has it."""
     opt = Namespace(**{**defaults(), "dropout": [0.0], "attention_dropout": [0.0], **architecture, **training})
     ArgumentParser.update_model_opts(opt)
+    opt.num_kv = opt.num_kv or int(opt.multiquery)
     return opt

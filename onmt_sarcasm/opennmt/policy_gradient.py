@@ -13,7 +13,7 @@ from onmt_sarcasm.opennmt.data import Example
 from onmt_sarcasm.opennmt.decoding import MAX_LENGTH, beam_search, sample
 from onmt_sarcasm.opennmt.losses import LikelihoodLoss, Loss, Outcome
 from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
-from onmt_sarcasm.opennmt.vocab import PAD, Source
+from onmt_sarcasm.opennmt.vocab import EOS, PAD, Source
 from onmt_sarcasm.text.words import added_phrases
 
 # Each reward by name: its weight, and a function from inputs and outputs to one number for each pair.
@@ -22,6 +22,7 @@ Rewards = Mapping[str, tuple[float, Callable[[Sequence[str], Sequence[str]], Seq
 _COLLAPSED_DISTINCT = 0.25
 _COLLAPSED_PHRASE = 0.6
 _FEWEST_INPUTS_TO_JUDGE = 4
+_OFTEN_CUT = 0.2
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ class PolicyGradientLoss(Loss):
         shown = [f"{inputs[i]} -> {outputs[i]}" for i in range(0, len(inputs), options.samples)][:2]
         distinct = len(set(inputs))
         warning = collapse_warning(figures, len(inputs) / distinct) if distinct >= _FEWEST_INPUTS_TO_JUDGE else None
+        if (cut := float((drawn != EOS).all(1).float().mean())) > _OFTEN_CUT:
+            warning = f"{cut:.0%} of samples are cut off at {options.max_length} tokens. Raise max_length."
         return Outcome(loss, figures, shown, warning)
 
     def validate(self, examples: Sequence[Example], batch_size: int) -> tuple[float, dict[str, float]]:

@@ -51,7 +51,11 @@ def parse_recipe(
     flat = {key: json.dumps(value) if isinstance(value, dict) else value for key, value in settings.items()}
     opt: Namespace = parser.parse_args(argv, config_file_contents=yaml.safe_dump(flat))
     opt.data = _corpora(opt.data)
-    opt.rewards = mapping(yaml.safe_load(opt.rewards or "{}"), "rewards")
+    # YAML would read JSON's 1e-05 back as text.
+    rewards = yaml.safe_load(opt.rewards) if "rewards" in flag_names(argv) else settings.get("rewards")
+    opt.rewards = mapping(rewards or {}, "rewards")
+    # Beside save_data, a config's overwrite is meant for onmt_build_vocab's files, and not for checkpoints.
+    opt.overwrite &= "save_data" not in settings or "overwrite" in flag_names(argv)
     opt.stated = {*settings, *flag_names(argv)}
     _fill_in(opt, defaults)
     return opt
@@ -69,8 +73,6 @@ def _fill_in(opt: Namespace, defaults: Mapping[str, Any]) -> None:
     ours |= {key: default if opt.stated.isdisjoint(sides) else -1 for key, (default, *sides) in BOTH_SIDES.items()}
     ours |= {"param_init": 0} if opt.param_init_glorot else {}
     vars(opt).update({key: value for key, value in ours.items() if key not in opt.stated})
-    if "hidden_size" not in opt.stated and opt.hidden_size < 0:
-        opt.hidden_size = opt.enc_hid_size if opt.enc_hid_size == opt.dec_hid_size else -1
 
 
 def _corpora(text: str) -> dict[str, dict[str, Any]]:

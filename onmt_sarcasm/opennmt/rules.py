@@ -54,6 +54,7 @@ def training_rules(opt: Namespace, own: Mapping[str, Option]) -> Iterator[Rule]:
     steps = ("learning_rate_decay", "start_decay_steps", "decay_steps")
     yield from needs(opt, steps, opt.decay_method in ("none", "noamwd"), "decay_method none or noamwd")
     yield from needs(opt, ["adam_beta1", "adam_beta2"], opt.optim == "adam", "optim: adam")
+    yield from needs(opt, ["adagrad_accumulator_init"], opt.optim == "adagrad", "optim: adagrad")
 
 
 def data_rules(opt: Namespace) -> Iterator[Rule]:

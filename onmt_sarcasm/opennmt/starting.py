@@ -15,6 +15,8 @@ from onmt_sarcasm.opennmt.storage import ModelConfig, Weights
 from onmt_sarcasm.opennmt.trained import read_trained
 from onmt_sarcasm.opennmt.vocab import SPECIALS
 
+_MOST_PADDING = 7
+
 
 def _listed(opt: Namespace, side: str) -> list[str]:
     counted = read_vocabulary(Path(getattr(opt, f"{side}_vocab")), getattr(opt, f"{side}_words_min_frequency"))
@@ -46,6 +48,8 @@ def trained_start(opt: Namespace, kind: str, architecture: Iterable[str]) -> tup
                     f"the vocabulary of {origin} does not match {path}. "
                     f"Remove {side}_vocab and {limit}: the model brings its own."
                 )
+        elif (limit := f"{side}_vocab_size") in opt.stated and len(own) > getattr(opt, limit) + _MOST_PADDING:
+            raise SarcasmError(f"{limit} would be ignored, as {origin} brings its own vocabulary. Remove it.")
     actual = model_options(config.architecture)
     for key in opt.stated.intersection(architecture):
         values = [getattr(actual, own) for own in (BOTH_SIDES[key][1:] if key in BOTH_SIDES else [key])]
@@ -58,8 +62,8 @@ def check_vocabularies(opt: Namespace, config: ModelConfig, examples: Sequence[E
     """A file is judged whole, since a small ``src_vocab_size`` is a choice."""
     sample = examples[:: max(1, len(examples) // SAMPLE)]
     sides = [("src", config.source_words or config.words, [example.source for example in sample])]
-    sides += [("tgt", config.words, [example.target for example in sample])] * bool(config.source_words)
+    sides += [("tgt", config.words, [example.target for example in sample])] * any(own.target for own in sample)
     for side, words, sentences in sides:
-        path = getattr(opt, f"{side}_vocab")
+        path = getattr(opt, f"{side}_vocab") if config.source_words else opt.src_vocab
         known = read_vocabulary(Path(path)) if path else words
         check_coverage(known, sentences, f"the vocabulary {path}" if path else f"the vocabulary of {opt.train_from}")

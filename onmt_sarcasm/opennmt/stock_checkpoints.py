@@ -1,5 +1,6 @@
 """OpenNMT's own checkpoints: reading one without running its code, and turning one into our form and back."""
 
+import sys
 import zipfile
 from argparse import Namespace
 from dataclasses import replace
@@ -14,7 +15,16 @@ from onmt.utils.parse import ArgumentParser
 
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.files import atomic_file
-from onmt_sarcasm.opennmt.options import ARCHITECTURE, BOTH_SIDES, DECODER, ENCODER, model_options, unusual
+from onmt_sarcasm.opennmt.options import (
+    ARCHITECTURE,
+    BOTH_SIDES,
+    DECODER,
+    ENCODER,
+    TRANSFORMS,
+    defaults,
+    model_options,
+    unusual,
+)
 from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
 from onmt_sarcasm.opennmt.storage import ModelConfig, Weights, set_weights
 from onmt_sarcasm.opennmt.transforms import tokenizer_settings
@@ -85,7 +95,10 @@ def from_stock(checkpoint: dict[str, Any], path: Path) -> tuple[ModelConfig, Wei
     source, target = ([token for token in vocabs[side] if token not in SPECIALS] for side in ("src", "tgt"))
     shared, corpora = vocabs["src"] == vocabs["tgt"], getattr(opt, "data", None)
     first = next(iter(corpora.values())) if isinstance(corpora, dict) and corpora else {}
-    tokenizer = tokenizer_settings(opt, first.get("transforms") or getattr(opt, "transforms", []))
+    tokenizer = tokenizer_settings(opt, transforms := first.get("transforms") or getattr(opt, "transforms", []))
+    if lost := [name for name in transforms if name not in TRANSFORMS]:
+        note = "which the plugin does not apply. Give it text that has been through that"
+        print(f"warning: {path} was trained with the transform {lost[0]}, {note}.", file=sys.stderr)
     opt = Namespace(**vars(opt) | {"decoder_start_token": vocabs.get("decoder_start_token", DefaultTokens.BOS)})
     config = ModelConfig(Seq2Seq.kind, _architecture(opt), target, None if shared else source, tokenizer)
     shaped = replace(config, tokenizer={}).build(Seq2Seq)
@@ -117,6 +130,7 @@ def to_stock(config: ModelConfig, weights: Weights, origin: Path) -> dict[str, A
     """Return a sequence-to-sequence model in the form that ``read_stock`` does."""
     set_weights(model := config.build(Seq2Seq), weights, origin)
     opt = model_options(config.architecture, **config.tokenizer, share_vocab=config.source_words is None)
+    opt.dropout, opt.attention_dropout = (defaults()[key] for key in ("dropout", "attention_dropout"))
     vocabs = {"src": model.vocab.of_source.tokens, "tgt": model.vocab.tokens}
     more = {"data_task": ModelTask.SEQ2SEQ, "decoder_start_token": opt.decoder_start_token}
     return {"model": dict(model.state_dict()), "vocab": vocabs | more, "opt": opt}

@@ -14,7 +14,7 @@ from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.files import atomic_folder, write_lines
 from onmt_sarcasm.io.manifest import read_manifest, write_manifest
 from onmt_sarcasm.opennmt.options import SUBWORD_FILES, model_options
-from onmt_sarcasm.opennmt.transforms import Transforms
+from onmt_sarcasm.opennmt.transforms import Transforms, harmless
 from onmt_sarcasm.opennmt.vocab import Vocab
 
 VERSION = 2
@@ -45,6 +45,7 @@ class ModelConfig:
     def __post_init__(self) -> None:
         if self.kind == "copy":  # Its name in version 1 of exports and checkpoints.
             object.__setattr__(self, "kind", "seq2seq")
+        object.__setattr__(self, "tokenizer", harmless(self.tokenizer))
 
     def build(self, model: type[M], **training: Any) -> M:
         """The model's ``tokenizer`` turns text into its tokens, and back."""

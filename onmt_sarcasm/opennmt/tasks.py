@@ -18,7 +18,7 @@ from onmt_sarcasm.opennmt.network_task import NetworkTask
 from onmt_sarcasm.opennmt.rules import Rule, data_rules, decoder_rules, encoder_rules, needs, target_rules
 from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
 from onmt_sarcasm.opennmt.storage import Model, ModelConfig
-from onmt_sarcasm.opennmt.transforms import Transforms
+from onmt_sarcasm.opennmt.transforms import Transforms, with_both_sides
 
 
 class GeneralTask(NetworkTask):
@@ -30,7 +30,7 @@ class GeneralTask(NetworkTask):
 
     def corpora(self, model_config: ModelConfig) -> Corpora:
         """A recipe that names no tokenizer takes that of the model that it starts from."""
-        settings = options.unusual(self.opt, options.GENERAL) | model_config.tokenizer
+        settings = with_both_sides(self.opt, options.GENERAL) | model_config.tokenizer
         inherited = [] if self.tokenizer() else model_config.tokenizer.get("transforms", [])
 
         @cache

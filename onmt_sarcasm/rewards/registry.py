@@ -41,6 +41,9 @@ def load_rewards(section: dict[str, Any]) -> dict[str, tuple[float, Reward]]:
         except TypeError as error:
             valid = ["weight", *signature.parameters]
             hint = "".join(suggest(key, valid) for key in options if key not in valid)
+            hint += " A function that is the reward itself names its parameters inputs and outputs." * (
+                ":" in str(name)
+            )
             raise SarcasmError(f"reward '{name}': {error}.{hint} Its options are: {', '.join(valid)}.") from None
         rewards[name] = (float(weight), factory(**options))
     return rewards

@@ -79,8 +79,10 @@ def test_a_stop_says_what_is_kept_and_a_change_is_refused(run, tmp_path):
     (tmp_path / "in.txt").write_bytes(FILES["in.txt"] + b"!")
     assert "error: the input changed since" in run("in.txt", "--resume")[1]
     assert (tmp_path / "out.txt.partial").read_text() == kept
-    assert "rename out.txt.partial.old" in run("in.txt", stop_at=1)[1]
-    assert (tmp_path / "out.txt.partial.old").read_text() == kept
+    (tmp_path / "in.txt").write_bytes(FILES["in.txt"])
+    for _ in range(2):
+        assert "work is in out.txt.partial.old" in run("in.txt", stop_at=2)[1]
+    assert "results, 6, are kept" in run("in.txt", "--resume", stop_at=1)[1]
     assert run("in.txt")[0] == 0
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.txt", "out.txt"]
 

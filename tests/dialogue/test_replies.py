@@ -42,6 +42,10 @@ LINE = "Oh good, more waiting."
         "<|channel>thought\nA dry remark, and short.\n<channel|>{}",
         "<|channel|>analysis<|message|>A dry remark, and short.<|end|>{}",
         "{}\nThis version keeps his point.",
+        "{}\nThis conveys his frustration.",
+        "{}\nI hope this helps!",
+        '"{}"\nWant another?',
+        "{}\nI hate waiting.",
     ],
 )
 def test_the_utterance_is_found_under_its_wrapping(form):

@@ -47,3 +47,8 @@ def test_meteor_is_the_same_under_a_decimal_comma(java, monkeypatch):
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-Duser.language=de")
     monkeypatch.setattr(overlap, "_meteor", overlap.cache(overlap._Meteor))
     assert 0 < overlap.meteor(OUTPUTS, references).value() == expected
+
+
+def test_what_generate_adds_to_a_users_own_records_is_what_is_scored(tmp_path):
+    record = json.dumps({"output": "old", "output_2": "new", "status_2": "ok"})
+    assert read_outputs(saved(tmp_path, [record, "", record]), 3) == ["new", "", "new"]

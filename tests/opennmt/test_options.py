@@ -7,6 +7,7 @@ import pytest
 import sentencepiece
 import torch
 
+from onmt_sarcasm import SarcasmError
 from onmt_sarcasm.opennmt.checkpoints import read_checkpoint, saved_checkpoints
 from onmt_sarcasm.opennmt.classifier import Classifier
 from onmt_sarcasm.opennmt.data import Corpora, Example
@@ -29,15 +30,20 @@ def watching(inputs, outputs):
 def subwords(workshop, kind):
     """Return the settings of a tokenizer that splits every word, and write its vocabulary."""
     folder = workshop.folder
-    if kind == "bpe":
+    if kind != "sentencepiece":
         (model := folder / "codes").write_text("#version: 0.2\na i\nt e</w>\n")
-        tokens = [*(f"{own}{end}" for own in {*"".join(WORDS), "ai", "te"} for end in ("", "@@"))]
+        tokens = [
+            *(f"{own}{end}" for own in {*"".join(WORDS), "ai", "te"} for end in ("", "@@" if kind == "bpe" else "￭"))
+        ]
     else:
         sentencepiece.SentencePieceTrainer.train(
             input=folder / "tgt", model_prefix=folder / "spm", vocab_size=25, minloglevel=2
         )
         model, tokens = folder / "spm.model", [line.split()[0] for line in (folder / "spm.vocab").open()]
     (folder / "vocab").write_text("".join(f"{token}\t9\n" for token in sorted(tokens)))
+    if kind == "onmt_tokenize":
+        own = {"src_subword_type": "bpe", "src_onmttok_kwargs": "{'mode': 'space', 'joiner_annotate': True}"}
+        return {"transforms": [kind], "src_subword_model": str(model), **own}
     return {"transforms": [kind], "src_subword_model": str(model), "tgt_subword_model": str(model)}
 
 
@@ -45,14 +51,14 @@ def record(workshop, name="run"):
     return json.loads((workshop.folder / name / "config.json").read_text())["training"]
 
 
-@pytest.mark.parametrize("kind", ["sentencepiece", "bpe"])
+@pytest.mark.parametrize("kind", ["sentencepiece", "bpe", "onmt_tokenize"])
 def test_rewards_see_text_where_a_stock_model_has_subwords_and_its_export_keeps_the_tokenizer(workshop, kind):
     start = workshop.stock(**(settings := subwords(workshop, kind)), train_steps=160, dropout=0)
     SEEN.clear()
     tuning = {"model_task": "policy_gradient", "train_from": str(start), "rewards": {f"{__name__}:watching": 1}}
     assert workshop.train(**tuning, train_steps=1) == 0
     assert {source for source, _ in SEEN} == set((workshop.folder / "src").read_text().splitlines())
-    assert not any("▁" in output or "@@" in output for _, output in SEEN)
+    assert not any({*"▁@￭"} & {*output} for _, output in SEEN)
     assert any(output.startswith(("i love ", "so great ")) for _, output in SEEN)
 
     (workshop.folder / settings["src_subword_model"]).unlink()
@@ -61,7 +67,7 @@ def test_rewards_see_text_where_a_stock_model_has_subwords_and_its_export_keeps_
     assert tokenizer.detokenize(tokens) == "great work"
 
 
-@pytest.mark.parametrize("kind", ["sentencepiece", "bpe"])
+@pytest.mark.parametrize("kind", ["sentencepiece", "bpe", "onmt_tokenize"])
 def test_a_transformer_with_sampled_subwords_and_token_batches_resumes_exactly(workshop, kind):
     settings = subwords(workshop, kind) | TRANSFORMER | {"batch_type": "tokens", "batch_size": 300}
     settings |= {"normalization": "tokens", "label_smoothing": 0.1, "decay_method": "noam", "warmup_steps": 4}
@@ -141,3 +147,23 @@ def test_the_classifier_learns_with_any_encoder(workshop, encoder):
         [["bus"], ["so", "great", "bus"]]
     )
     assert plain < 0.5 < praising
+
+
+def test_noam_takes_the_width_of_the_starting_model_and_noise_needs_no_targets(workshop, capsys):
+    settings = workshop.policy(decay_method="noam", warmup_steps=1, learning_rate=1, hidden_size=None, train_steps=3)
+    sources = {name: {"path_src": workshop.corpus["path_src"]} for name in ("corpus", "valid")}
+    assert workshop.train(**settings | {"rewards": {"keywords": 1e-5}}, data=sources, transforms=["tokendrop"]) == 0
+    assert f"lr {(16 * 4) ** -0.5}" in capsys.readouterr().err
+
+
+def test_a_stored_tokenizer_runs_no_code_and_a_stock_configs_overwrite_deletes_nothing(workshop, capsys):
+    settings = subwords(workshop, "onmt_tokenize") | {"save_data": "unused", "overwrite": True}
+    assert workshop.train(**settings) == 0
+    assert workshop.train(**settings, learning_rate=0.5) == 2
+    manifest, mark = workshop.folder / "run/config.json", workshop.folder / "ran"
+    config = json.loads(manifest.read_text())
+    config["tokenizer"]["src_onmttok_kwargs"] = f"open({str(mark)!r}, 'w') and dict(mode='space')"
+    manifest.write_text(json.dumps(config))
+    with pytest.raises(SarcasmError, match="code is never run"):
+        load_seq2seq(manifest.parent)
+    assert not mark.exists()

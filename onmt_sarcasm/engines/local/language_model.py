@@ -1,5 +1,6 @@
 """A converted language model in CTranslate2, on a GPU where there is one."""
 
+import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from threading import Lock
@@ -22,7 +23,7 @@ class Written(NamedTuple):
 
 class LanguageModel:
     def __init__(self, folder: Path) -> None:
-        self._generator = _explained(lambda: ctranslate2.Generator(str(folder), device="auto"))
+        self._generator = _on_a_gpu(folder) or _explained(lambda: ctranslate2.Generator(str(folder)))
 
     def write(
         self,
@@ -68,10 +69,22 @@ class LanguageModel:
         return written
 
 
+def _on_a_gpu(folder: Path) -> Any:
+    """A driver is not enough: CTranslate2 loads cuBLAS only when it first needs it."""
+    if not ctranslate2.get_cuda_device_count():
+        return None
+    try:
+        generator = ctranslate2.Generator(str(folder), device="cuda", compute_type="auto")
+        generator.forward_batch([[0]])
+    except (RuntimeError, ValueError) as error:
+        print(f"warning: using the CPU, since the GPU failed ({error}). It needs CUDA 12's cuBLAS.", file=sys.stderr)
+        return None
+    return generator
+
+
 def _explained(work: Callable[[], Any]) -> Any:
     try:
         return work()
     except RuntimeError as error:
-        gpu = "Install CUDA 12's cuBLAS, or set CUDA_VISIBLE_DEVICES=-1 to use the CPU."
-        cure = gpu if ctranslate2.get_cuda_device_count() else "Check the free memory."
+        cure = "Check the free memory. CUDA_VISIBLE_DEVICES=-1 keeps it off a GPU."
         raise SarcasmError(f"CTranslate2 could not run the model ({error}). {cure}") from None

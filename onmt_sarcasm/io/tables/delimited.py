@@ -52,6 +52,7 @@ class Delimited(LineDocument[Row]):
         self._names, self._delimiter = header.cells, header.delimiter
         self._column = columns.find_column(column or "", header.cells, lines.name)
         self._title = lines.take(header.start)
+        self._spaced = bool((first := lines.peek()) and f"{self._delimiter} " in first.text)
         self.title = "\n".join(line.text for line in self._title)
         self._header = self._take(header)
 
@@ -86,7 +87,7 @@ class Delimited(LineDocument[Row]):
         source = "".join(line.text + line.end for line in lines[:-1]) + last.text
         width, cells = len(self._names), parsed.cells
         row = Row(number=first.number, before=source, after=last.end)
-        if len(lines) > 1 and width > 1 and all(self._is_like_a_row(line.text) for line in lines if line.text):
+        if len(lines) > 1 and 2 * sum(self._is_like_a_row(line.text) for line in lines[1:]) >= len(lines) - 1:
             row = replace(row, warning=_SWALLOWED.format(first.number, last.number))
         if width > 1 and not source.strip(" "):
             return replace(row, before=None, after=source + last.end)
@@ -111,9 +112,9 @@ class Delimited(LineDocument[Row]):
         return replace(row, problem=problem, before=self._join(cells[:width] + padding), after=after + last.end)
 
     def _is_like_a_row(self, text: str) -> bool:
-        """In prose, a space follows a comma or a semicolon."""
-        partings = text.count(self._delimiter) - text.count(f"{self._delimiter} ")
-        return partings >= len(self._names) - 1
+        """In prose a space follows a comma or a semicolon, so such a one counts only if the header has them too."""
+        prose = 0 if self._spaced else text.count(f"{self._delimiter} ")
+        return bool(text.strip()) and text.count(self._delimiter) - prose >= len(self._names) - 1
 
     def _join(self, cells: Sequence[str]) -> str:
         text = io.StringIO()

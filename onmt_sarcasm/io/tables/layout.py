@@ -1,5 +1,6 @@
 """Where a sheet has room for new columns that can be seen, and the table that must grow so that they sort with it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 from xml.dom import minidom
@@ -13,14 +14,16 @@ from openpyxl.worksheet.cell_range import CellRange
 from onmt_sarcasm.io.tables.escapes import escape
 
 LAST_COLUMN = 16_384
+_CELLS = re.compile(r"[A-Z]+\d+:[A-Z]+\d+")
 
 
 @dataclass
 class Layout:
-    """A sheet's merged ranges, its hidden runs of columns, and each of its tables by the name of its part."""
+    """A sheet's merged ranges, its hidden runs of columns, its filter, and each table by the name of its part."""
 
     merged: list[CellRange] = field(default_factory=list)
     hidden: list[range] = field(default_factory=list)
+    filter: CellRange | None = None
     tables: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -31,6 +34,8 @@ class Layout:
             name = name.rpartition(":")[2]
             if name == "mergeCell":
                 layout.merged.append(CellRange(attributes["ref"]))
+            elif name == "autoFilter" and _CELLS.fullmatch(attributes.get("ref", "")):
+                layout.filter = CellRange(attributes["ref"])
             elif name == "col" and is_hidden(attributes):
                 layout.hidden.append(range(int(attributes["min"]), int(attributes["max"]) + 1))
 
@@ -61,13 +66,21 @@ class Layout:
             (own for own in ranges if own[1].min_row == row and own[1].min_col <= column <= own[1].max_col), None
         )
 
+    def growing_filter(self, row: int, column: int) -> CellRange | None:
+        """Return the filter if it has this cell in its first row, and no table on its right to run into."""
+        own, tables = self.filter, (CellRange(t.documentElement.getAttribute("ref")) for t in self.tables.values())
+        if own is None or own.min_row != row or not own.min_col <= column <= own.max_col:
+            return None
+        return None if any(table.max_col > own.max_col for table in tables) else own
+
     def grown(self, part: str, names: list[str]) -> bytes:
         """Return a table's part with more columns on its right."""
         document = self.tables[part].cloneNode(deep=True)
         last = CellRange(document.documentElement.getAttribute("ref")).max_col + len(names)
         for name in ("table", "autoFilter", "sortState"):
             for element in document.getElementsByTagNameNS("*", name):
-                element.setAttribute("ref", widened(element.getAttribute("ref"), last))
+                if cells := element.getAttribute("ref"):
+                    element.setAttribute("ref", widened(cells, last))
         (listed,) = document.getElementsByTagNameNS("*", "tableColumns")
         old = listed.getElementsByTagNameNS("*", "tableColumn")
         for number, name in enumerate(names, max(int(column.getAttribute("id")) for column in old) + 1):

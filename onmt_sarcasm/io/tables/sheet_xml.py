@@ -28,7 +28,10 @@ NewRow = tuple[int, Sequence[str]]
 
 
 class Place(NamedTuple):
-    """The sheet's part and number, the first new column, the first that must be seen, and the sheet's extent."""
+    """The sheet's part and number, the first new column, the first that must be seen, and the sheet's extent.
+
+    The ``filter`` grows to take the new columns in.
+    """
 
     part: str
     sheet: int
@@ -36,29 +39,26 @@ class Place(NamedTuple):
     shown: int
     last_row: int
     width: int
+    filter: CellRange | None
 
 
 def add_columns(
-    source: ZipFile, book: str, output: IO[bytes], rows: Iterable[NewRow], place: Place, parts: Mapping[str, bytes]
+    source: ZipFile, book: str, output: IO[bytes], rows: Sequence[NewRow], place: Place, parts: Mapping[str, bytes]
 ) -> None:
     """Copy a workbook, whose own part is ``book``, adding ``rows``, the header first. ``parts`` replace others."""
     with ZipFile(output, "w", ZIP_DEFLATED) as target:
-        # The workbook's own part goes last, once it is known whether a filter has grown.
-        for name in sorted(dict.fromkeys(source.namelist()), key=book.__eq__):
+        for name in dict.fromkeys(source.namelist()):
             with source.open(name) as old, target.open(name, "w") as new:
                 if name == place.part:
-                    xml.sax.parse(old, inserter := _Inserter(new, rows, place))
-                elif name == book and inserter.filtered_to:
-                    new.write(with_wider_filter(old.read(), place.sheet, inserter.filtered_to))
+                    xml.sax.parse(old, _Inserter(new, rows, place))
+                elif name == book and place.filter:
+                    new.write(with_wider_filter(old.read(), place.sheet, place.first + len(rows[0][1]) - 1))
                 else:
                     shutil.copyfileobj(BytesIO(parts[name]) if name in parts else old, new)
 
 
 class _Inserter(XMLGenerator):
-    """Copies a sheet, and writes the new cells as inline strings, which are never formulas.
-
-    If a filter has grown to take them in, ``filtered_to`` is its last column.
-    """
+    """Copies a sheet, and writes the new cells as inline strings, which are never formulas."""
 
     def __init__(self, output: IO[bytes], rows: Iterable[NewRow], place: Place) -> None:
         super().__init__(output, "UTF-8", short_empty_elements=True)
@@ -68,7 +68,7 @@ class _Inserter(XMLGenerator):
         self._shown = range(place.shown, self._columns.stop)
         self._last_row = place.last_row
         self._width = place.width
-        self.filtered_to = 0
+        self._filter = place.filter
         self._prefix = ""
         self._row = self._column = 0
         self._style: dict[str, str] = {}
@@ -86,9 +86,8 @@ class _Inserter(XMLGenerator):
                 self._start_row(attributes)
             case "col" if is_hidden(attributes):
                 self._show(name, attributes)
-            case "autoFilter" | "sortState" if self._covers_the_rows(attributes.get("ref", "")):
+            case "autoFilter" | "sortState" if self._is_in_filter(attributes.get("ref", "")):
                 attributes["ref"] = widened(attributes["ref"], self._columns[-1])
-                self.filtered_to = self.filtered_to or self._columns[-1] * name.endswith("autoFilter")
             case "c":
                 self._start_cell(attributes)
         if not self._replacing:
@@ -107,9 +106,8 @@ class _Inserter(XMLGenerator):
             # Written without further escaping. A bare CR would be read back as an LF.
             self.ignorableWhitespace(escape(content, {"\r": "&#13;"}))
 
-    def _covers_the_rows(self, cells: str) -> bool:
-        whole = re.fullmatch(r"[A-Z]+\d+:[A-Z]+\d+", cells)
-        return bool(whole) and CellRange(cells).min_row in (self._header, self._header + 1)
+    def _is_in_filter(self, cells: str) -> bool:
+        return bool(self._filter and re.fullmatch(r"[A-Z]+\d+:[A-Z]+\d+", cells) and CellRange(cells) <= self._filter)
 
     def _show(self, name: str, attributes: dict[str, str]) -> None:
         """Split a hidden run of columns around ours. ``attributes`` become those of its last part."""

@@ -47,13 +47,15 @@ class Workbook(Document[Record]):
             self._header = place + 1
             wanted = columns.find_column(column or "", self._names, f"sheet '{title}' of {path}")
             self._records: list[Record] = []
-            self._last_row, self._used = 0, set[int]()
+            self._last_row, self._width, self._used = 0, 0, set[int]()
+            self._filter = self._layout.growing_filter(self._header, wanted + 1)
             self._table = self._layout.table_at(self._header, wanted + 1)
             rows = zip(_rows(values.wb[title]), _rows(formulas.wb[title]), strict=True)
             for number, (shown, typed) in enumerate(rows, 1):
                 if used := [cell.column for cell in typed if cell.value is not None]:
                     self._last_row = number
-                    self._used.update(used)
+                    self._width = max(self._width, *used)
+                    self._used.update(used if number >= self._header else ())
                 if number < self._header:
                     self.title += " ".join(map(_text, shown)) + "\n"
                 elif number > self._header:
@@ -86,7 +88,7 @@ class Workbook(Document[Record]):
         rows = [(self._header, passed + names)]
         rows += [(record.number, [""] * len(passed) + fields.cells(result)) for record, result in answers]
         parts = {self._table[0]: self._layout.grown(self._table[0], passed + names)} if self._table and edge else {}
-        place = Place(self._part, self._number, shown - len(passed), shown, self._last_row, max(self._used))
+        place = Place(self._part, self._number, shown - len(passed), shown, self._last_row, self._width, self._filter)
         with ZipFile(self._path) as source:
             add_columns(source, self._book, output, rows, place, parts)
 
@@ -107,7 +109,7 @@ class Workbook(Document[Record]):
                 f"will not sort with it. To have them inside, insert {count} empty columns after it.",
                 file=sys.stderr,
             )
-        return free(max(self._used)), 0
+        return free(self._width), 0
 
 
 class _Reader(ExcelReader):

@@ -37,6 +37,7 @@ def laid_out(merged=(), hidden=None, filtered=None, table=None, beside=None):
 # Each layout, the column of `output`, and the range of its table or filter afterwards.
 LAYOUTS = {
     "merged": ({"merged": ["B1:E1", "B3:E3"], "filtered": "A1:B3"}, "F", "A1:H3"),
+    "another list's filter": ({"filtered": "D1:D3", "beside": "D1"}, "E", "D1:D3"),
     "hidden": ({"hidden": ("D", "E")}, "F", None),
     "hidden to the edge": ({"hidden": ("C", "XFD")}, "C", None),
     "table": ({"table": "A1:B3"}, "C", "A1:E3"),
