@@ -10,6 +10,7 @@ from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.systems import load
 
+__version__ = "0.1.0"
 __all__ = ["DialogueRewriter", "Result", "SarcasmError", "System", "load"]
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from onmt_sarcasm.declining.grave import grave_subject, refusal
 from onmt_sarcasm.declining.language import NOT_ENGLISH, is_english
@@ -16,6 +16,12 @@ from onmt_sarcasm.text.normalise import tidy
 
 MAX_CHARACTERS = 10_000
 TONES = ("gentle", "biting")
+_OTHER_WRITERS = (
+    "Choose the system 'rewriter_large', or a chat system: zero_shot, few_shot, two_hop or two_hop_few_shot."
+)
+
+# Takes tidy texts, a seed and n.
+Rewrite = Callable[[Sequence[str], int, int], list[Result]]
 
 
 class Style(NamedTuple):
@@ -23,6 +29,14 @@ class Style(NamedTuple):
 
     tropes: tuple[str, ...] = ()
     tone: str | None = None
+
+
+def _style(tropes: Sequence[str], tone: str | None) -> Style:
+    if isinstance(tropes, str):
+        raise TypeError("tropes is one string. Pass a list of names, such as [trope].")
+    if tone not in (None, *TONES):
+        raise SarcasmError(f"there is no tone '{tone}'. Choose from: {', '.join(TONES)}.")
+    return Style(tuple(tropes), tone)
 
 
 class System(ABC):
@@ -33,6 +47,8 @@ class System(ABC):
     english_only = False
     # How many texts the commands give it at once. Their results are written together.
     batch_size = 64
+    # Whether a server may call it from several threads at once.
+    _thread_safe = False
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
         self.model = model
@@ -45,16 +61,16 @@ class System(ABC):
 
         A text's result does not depend on the rest of the batch.
         """
-        if isinstance(tropes, str):
-            raise TypeError("tropes is one string. Pass a list of names, such as [trope].")
-        if tone not in (None, *TONES):
-            raise SarcasmError(f"there is no tone '{tone}'. Choose from: {', '.join(TONES)}.")
-        style = Style(tuple(tropes), tone)
+        style = _style(tropes, tone)
         return self._run(self._rewrite_in(style) if any(style) else self.rewrite, texts, seed, n, mocking=True)
 
     def interpret(self, texts: Iterable[str], seed: int = 0, n: int = 1) -> list[Result]:
         """Say what each sarcastic text means, if this system can."""
         return self._run(self.rewrite_literally, texts, seed, n, mocking=False)
+
+    def reply(self, texts: Iterable[str], seed: int = 0, n: int = 1, *, tone: str | None = None) -> list[Result]:
+        """Answer each message sarcastically, if this system can."""
+        return self._run(self._reply_in(_style((), tone)), texts, seed, n, mocking=True)
 
     def detect(self, texts: Iterable[str], seed: int = 0, n: int = 1) -> list[Result]:
         """Call each text "sarcastic" or "sincere", with the ``probability`` of sarcasm, if this system can."""
@@ -68,17 +84,26 @@ class System(ABC):
         """As ``rewrite``, from sarcastic to literal. Optional."""
         raise SarcasmError(f"'{self.name}' only makes text sarcastic. Choose the system 'rewriter' to interpret.")
 
-    def _rewrite_in(self, style: Style) -> Callable[[Sequence[str], int, int], list[Result]]:
+    def _rewrite_in(self, style: Style) -> Rewrite:
         if style.tone:
-            raise SarcasmError(f"'{self.name}' has one tone. Drop --tone, or choose the system 'rewriter_large'.")
-        raise SarcasmError(f"'{self.name}' cannot choose its trope. Drop --trope, or choose the system 'rewriter'.")
+            raise SarcasmError(
+                f"'{self.name}' has one tone. Drop the tone, or choose the system 'rewriter_large' or a chat system."
+            )
+        raise SarcasmError(f"'{self.name}' cannot choose its trope. Drop the trope, or choose the system 'rewriter'.")
+
+    def _reply_in(self, style: Style) -> Rewrite:
+        raise SarcasmError(f"'{self.name}' cannot reply. {_OTHER_WRITERS}")
+
+    def _after(self, turns: Sequence[tuple[str, str]]) -> Self:
+        """Return this system as it writes after these (speaker, text) turns of a dialogue. Most do not read them."""
+        return self
 
     def _classify(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         raise SarcasmError(f"'{self.name}' cannot detect sarcasm. Choose the system 'rewriter'.")
 
     def _run(
         self,
-        rewrite: Callable[[Sequence[str], int, int], list[Result]],
+        rewrite: Rewrite,
         texts: Iterable[str],
         seed: int,
         n: int,

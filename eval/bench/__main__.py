@@ -12,7 +12,7 @@ from eval.bench import machine
 from eval.bench.record import read_parts, summary, write_parts
 from onmt_sarcasm.errors import SarcasmError, run_command, suggest
 
-PARTS = ("training", "decoding", "generation", "rewriter", "start", "judging", "scaling")
+PARTS = ("training", "decoding", "generation", "rewriter", "large", "serving", "start", "judging", "scaling")
 
 
 def main() -> None:

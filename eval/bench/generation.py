@@ -13,11 +13,11 @@ _ROUNDS, _SENTENCES = 2, 16
 _WARM_UP = ["My train was cancelled again."]
 
 
-def _portions() -> list[list[str]]:
+def portions(rounds: int = _ROUNDS, sentences: int = _SENTENCES) -> list[list[str]]:
     """Each round has sentences of its own, so that nothing can be remembered."""
     lines = read_utf8_lines(COMPLAINTS)
-    step = len(lines) // _SENTENCES
-    return [_WARM_UP, *(lines[first::step][:_SENTENCES] for first in range(_ROUNDS))]
+    step = len(lines) // sentences
+    return [_WARM_UP, *(lines[first::step][:sentences] for first in range(rounds))]
 
 
 def ours() -> Turns:
@@ -26,7 +26,7 @@ def ours() -> Turns:
     def turn(texts: list[str]) -> Work:
         return Work(sum(result.status == "ok" for result in system.generate(texts)))
 
-    return (partial(turn, texts) for texts in _portions())
+    return (partial(turn, texts) for texts in portions())
 
 
 def chat(reuse: bool) -> Turns:
@@ -41,7 +41,7 @@ def chat(reuse: bool) -> Turns:
         return Work(len(texts), 2 * peer.model.num_parameters() * tokens, {"model": MODEL, "batch_size": len(texts)})
 
     # Loading runs the model once, which warms it up.
-    return iter([partial(Work, 0), *(partial(turn, texts) for texts in _portions()[1:])])
+    return iter([partial(Work, 0), *(partial(turn, texts) for texts in portions()[1:])])
 
 
 def measure(build: Path, peak: float) -> dict[str, Any]:

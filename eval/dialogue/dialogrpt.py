@@ -11,8 +11,11 @@ from onmt_sarcasm.progress import progress
 
 
 @torch.no_grad()
-def dialogrpt(name: str, contexts: Sequence[str], responses: Sequence[str]) -> list[float]:
-    """Score pairs one at a time, since the model's separator is also its padding. An empty response scores 0."""
+def dialogrpt(name: str, contexts: Sequence[tuple[str, ...]], responses: Sequence[str]) -> list[float]:
+    """Score pairs one at a time, since the model's separator is also its padding. An empty response scores 0.
+
+    As in its authors' code, each turn of the context is followed by the end-of-text mark.
+    """
     try:
         model = AutoModelForSequenceClassification.from_pretrained(name, trust_remote_code=False).eval()
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
@@ -21,8 +24,8 @@ def dialogrpt(name: str, contexts: Sequence[str], responses: Sequence[str]) -> l
         raise SarcasmError(f"{name} could not be loaded. {cure}") from error
     model.to("cuda" if torch.cuda.is_available() else "cpu")
 
-    def score(context: str, response: str) -> float:
-        tokens = tokenizer.encode(f"{as_data(context)}{tokenizer.eos_token}{as_data(response)}")
+    def score(context: tuple[str, ...], response: str) -> float:
+        tokens = tokenizer.encode(tokenizer.eos_token.join(as_data(turn.strip()) for turn in (*context, response)))
         newest = torch.tensor([tokens[-model.config.max_position_embeddings :]], device=model.device)
         return float(model(newest).logits.sigmoid())
 

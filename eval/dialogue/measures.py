@@ -24,12 +24,12 @@ def add_scores(lines: Sequence[Line], ranker: str | None) -> dict[str, str]:
 
     outputs = [line.outcome.text for line in lines]
     originals = [line.case.dialogue[-1].text for line in lines]
-    contexts = [" ".join(turn.text for turn in line.case.dialogue[:-1]) for line in lines]
+    contexts = [tuple(turn.text for turn in line.case.dialogue[:-1]) for line in lines]
     judged = panel(2)(originals, outputs)
     sarcastic = judged["sarcasm"] >= panel(2).thresholds["sarcasm"]
     add("our_accuracy", sarcastic == np.array([line.style == "sarcastic" for line in lines]))
     add("our_meaning", judged["meaning"])
-    add("sbert", embedder().cosines(contexts, outputs))
+    add("sbert", embedder().cosines(list(map(" ".join, contexts)), outputs))
     add("unchanged", (words(output) == words(original) for output, original in zip(outputs, originals, strict=True)))
     for line in lines:
         line.scores["failed"] = float(line.outcome.failure is not None)

@@ -5,17 +5,19 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 
+from onmt_sarcasm import __version__
 from onmt_sarcasm.cli import dialogue, finetune, rewrite, serve, systems, train
 from onmt_sarcasm.errors import run_command
 
 _COMMANDS = {
     "generate": (rewrite.configure_generate, "make literal text sarcastic"),
     "interpret": (rewrite.configure, "say what sarcasm means"),
+    "reply": (rewrite.configure_reply, "answer each message sarcastically"),
     "detect": (rewrite.configure, "say whether text is sarcastic"),
     "finetune": (finetune.configure, "tune the default system on your own pairs"),
-    "dialogue": (dialogue.configure, "rewrite the last turn of each dialogue with a chat model"),
+    "dialogue": (dialogue.configure, "rewrite the last turn of each dialogue, or write its next"),
     "systems": (systems.configure, "list the systems"),
-    "serve": (serve.configure, "serve a local page for trying the systems"),
+    "serve": (serve.configure, "serve the page and the HTTP API"),
 }
 
 
@@ -36,6 +38,7 @@ train_main, translate_main, average_main, release_main = (partial(_opennmt, name
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="onmt-sarcasm", description="Turn a literal complaint into sarcasm.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
     for name, (configure, summary) in _COMMANDS.items():
         configure(commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False))

@@ -1,6 +1,7 @@
 """What a stopped run and its resumption must have in common."""
 
 import argparse
+import hashlib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ def settings(args: argparse.Namespace, source: Path | None, free: Collection[str
     flags = {
         f"--{name.replace('_', '-')}": value for name, value in vars(args).items() if name not in (*_ALWAYS_FREE, *free)
     }
+    if url := flags.get("--base-url"):  # It can hold a password.
+        flags["--base-url"] = hashlib.sha256(url.encode()).hexdigest()[:12]
     own = [Path(folder).expanduser() for name in ("model", "prompts") if (folder := getattr(args, name, None))]
     # The shipped manifests hold their weights' hashes. Another folder may have none.
     manifests = [sha256(path) for path in sorted(_WEIGHTS.rglob("*.json"))]

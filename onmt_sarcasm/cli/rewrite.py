@@ -1,4 +1,4 @@
-"""`generate`, `interpret` and `detect`: records in, through a system in batches, results out."""
+"""`generate`, `interpret`, `reply` and `detect`: records in, through a system in batches, results out."""
 
 import argparse
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from onmt_sarcasm import systems
-from onmt_sarcasm.base import TONES, System
+from onmt_sarcasm.base import System
 from onmt_sarcasm.cli import arguments, resuming
 from onmt_sarcasm.engines.embedded.vocabulary import DEVICES
 from onmt_sarcasm.errors import SarcasmError
@@ -37,33 +37,38 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("--column", metavar="NAME", help="the column to rewrite in a CSV, TSV, Excel or JSON Lines file")
     add("--sheet", metavar="NAME", help="the Excel sheet, if several have that column")
     add("--encoding", type=arguments.encoding, metavar="NAME", help="the input's, such as cp1251 (default: detect it)")
-    add("--system", default=systems.DEFAULT, metavar="NAME", help="see `systems` (default: %(default)s)")
-    add("--model", type=Path, metavar="DIR", help="your own trained weights, in place of the shipped ones")
+    add("--system", metavar="NAME", help="see `systems` (default: rewriter, or few_shot with --base-url)")
+    add("--model", metavar="DIR", help="your own weights, in place of the shipped ones; or a chat model's name")
     add("-n", type=arguments.count, default=1, metavar="K", help="up to K different outputs for each input")
     add("--seed", type=int, default=0, metavar="N", help="the same input and seed give the same output")
     add("--format", choices=["text", "jsonl"], help="default: the form of the input")
     add("--trace", action="store_true", help="show each stage (on standard error, in text format)")
     add("--no-decline", action="store_true", help="take every text, grave subjects too, for research")
+    arguments.add_chat(command)
 
 
 def configure_generate(command: argparse.ArgumentParser) -> None:
     configure(command)
     command.add_argument("--trope", type=arguments.names, metavar="NAME[,NAME]", help=f"of {', '.join(DEVICES)}")
-    command.add_argument(
-        "--tone", type=str.lower, choices=TONES, help="for rewriter_large (default: whichever is best)"
-    )
+    arguments.add_tone(command)
+
+
+def configure_reply(command: argparse.ArgumentParser) -> None:
+    configure(command)
+    arguments.add_tone(command)
 
 
 def rewrite(args: argparse.Namespace) -> int:
     """Run the command and return its exit status."""
+    args.system = systems.chosen(args.system, args.base_url)
     with _open_input(args) as document:
         form = _FORMATS.get(args.format, document.form)
         _check_name(args.output, form)
         if args.output and form is document.form:
             document.check_name(args.output)
-        settings = partial(resuming.settings, args, args.input)
+        settings = partial(resuming.settings, args, args.input, free=("cache",))
         with resumable_output(args.output, _input_status(args), settings, args.resume) as (output, journal):
-            system = systems.load(args.system, model=args.model, decline=not args.no_decline)
+            system = systems.load(args.system, model=args.model, decline=not args.no_decline, **arguments.chat(args))
             run = partial(getattr(system, args.command), seed=args.seed, n=args.n)
             run = partial(run, tropes=args.trope) if args.trope else run
             run = partial(run, tone=args.tone) if args.tone else run

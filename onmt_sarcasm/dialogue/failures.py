@@ -51,7 +51,7 @@ def failure(reply: Reply, said: Utterance, dialogue: Dialogue, examples: Iterabl
 
     if reply.end == "refusal" or newly(_REFUSAL):
         return "refusal"
-    if text == fold(original):
+    if text and text == fold(original):
         return None if _same_speaker(said, speaker) else "wrong_speaker"
     if not own or _PLACEHOLDER.fullmatch(text.rstrip(".")):
         return "empty"

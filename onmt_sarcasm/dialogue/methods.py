@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from onmt_sarcasm.dialogue import replies
 from onmt_sarcasm.dialogue.failures import REASONS, failure
 from onmt_sarcasm.dialogue.prompting import Prompts
-from onmt_sarcasm.dialogue.settings import Settings
-from onmt_sarcasm.dialogue.turns import Dialogue
+from onmt_sarcasm.dialogue.settings import REPLY, Settings
+from onmt_sarcasm.dialogue.turns import Dialogue, Turn, next_speaker
 from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply
 
 # The room kept for a reply, in tokens: for each turn's analysis, for the context, and for the utterance.
@@ -18,12 +18,19 @@ _TOO_LONG = "the last turn alone is too long for the model's context; shorten it
 
 @dataclass(frozen=True)
 class Job:
-    """``dialogue`` is tidy, and its last turn is not blank."""
+    """``dialogue`` is tidy, and its last turn is not blank. Hop one takes ``first_seed`` if there is one."""
 
     dialogue: Dialogue
     style: str
     method: str
     seed: int
+    tone: str | None = None
+    first_seed: int | None = None
+
+    @property
+    def frame(self) -> Dialogue:
+        """The dialogue with the turn to be written last."""
+        return (*self.dialogue, Turn(next_speaker(self.dialogue), "")) if self.style == REPLY else self.dialogue
 
     @property
     def two_hops(self) -> bool:
@@ -73,7 +80,7 @@ class Methods:
             notes = _CONTEXT_TOKENS + _TURN_TOKENS * count if job.two_hops else 0
             if notes > limit or (notes and self._backend.count(self._prompts.analyse(turns)) + notes > context):
                 return True
-            prompt = self._prompts.rewrite(turns, job.style, job.shots, "" if job.two_hops else None)
+            prompt = self._prompts.rewrite(turns, job.style, job.shots, "" if job.two_hops else None, job.tone)
             return self._backend.count(prompt) + notes + min(limit, _UTTERANCE_TOKENS) > context
 
         context = self._backend.context
@@ -82,7 +89,11 @@ class Methods:
 
     def _attempt(self, jobs: Sequence[Job]) -> list[Outcome]:
         firsts = {
-            place: self._call(self._prompts.analyse(job.dialogue), job, replies.AnalysisDone(job.dialogue))
+            place: self._call(
+                self._prompts.analyse(job.dialogue),
+                job.seed if job.first_seed is None else job.first_seed,
+                replies.AnalysisDone(job.dialogue),
+            )
             for place, job in enumerate(jobs)
             if job.two_hops
         }
@@ -90,9 +101,9 @@ class Methods:
         notes = {place: replies.analysis(reply.text) for place, reply in answers.items() if reply.answered}
         seconds = {
             place: self._call(
-                self._prompts.rewrite(job.dialogue, job.style, job.shots, notes.get(place)),
-                job,
-                replies.UtteranceDone(job.dialogue),
+                self._prompts.rewrite(job.dialogue, job.style, job.shots, notes.get(place), job.tone),
+                job.seed,
+                replies.UtteranceDone(job.frame),
             )
             for place, job in enumerate(jobs)
             if not job.two_hops or (notes.get(place) and answers[place].end != "refusal")
@@ -100,9 +111,9 @@ class Methods:
         answers |= self._ask(seconds, "rewriting")
         return [self._outcome(job, answers[place], notes.get(place)) for place, job in enumerate(jobs)]
 
-    def _call(self, messages: list[Message], job: Job, done: Callable[[str], bool]) -> Call:
+    def _call(self, messages: list[Message], seed: int, done: Callable[[str], bool]) -> Call:
         room = self._backend.context - self._backend.count(messages)
-        return Call(messages, self._settings.temperature, min(self._settings.max_tokens, room), job.seed, done)
+        return Call(messages, self._settings.temperature, min(self._settings.max_tokens, room), seed, done)
 
     def _ask(self, calls: dict[int, Call], label: str) -> dict[int, Reply]:
         fitting = {place: call for place, call in calls.items() if call.max_tokens > 0}
@@ -112,7 +123,8 @@ class Methods:
     def _outcome(self, job: Job, reply: Reply, analysis: str | None) -> Outcome:
         if not reply.answered:
             return Outcome("", reply, analysis, "empty" if reply.end == "empty" else "unanswered")
-        said = replies.utterance(reply.text, job.dialogue)
-        examples = [text for example in self._prompts.examples for text in example.rewrites.values()]
-        kind = failure(reply, said, job.dialogue, examples)
+        said = replies.utterance(reply.text, job.frame)
+        shown = self._prompts.reply_examples if job.style == REPLY else self._prompts.examples
+        examples = [text for example in shown for text in example.rewrites.values()]
+        kind = failure(reply, said, job.frame, examples)
         return Outcome("" if kind else said.text, reply, analysis, kind)

@@ -8,7 +8,8 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from onmt_sarcasm.dialogue.settings import STYLES
+from onmt_sarcasm.base import TONES
+from onmt_sarcasm.dialogue.settings import REPLY, STYLES
 from onmt_sarcasm.dialogue.turns import Dialogue, parse, tidied
 from onmt_sarcasm.engines.chat import Message
 from onmt_sarcasm.errors import SarcasmError, suggest
@@ -83,20 +84,31 @@ class Prompts:
         self._hop_one = Prompt(files["hop_one.toml"])
         self._hop_two = Prompt(files["hop_two.toml"], "style", "analysis")
         self._styles = _strings(_read(files["styles.toml"]), STYLES, str(files["styles.toml"]))
-        self.examples = _examples(files["examples.toml"])
+        self._reply = Prompt(files["reply.toml"], "style", "analysis")
+        self._tones = _strings(_read(files["tones.toml"]), TONES, str(files["tones.toml"]))
+        self.examples = _examples(files["examples.toml"], STYLES)
+        self.reply_examples = _examples(files["reply_examples.toml"], [REPLY])
 
     def analyse(self, dialogue: Dialogue) -> list[Message]:
         first = self.examples[0]
         return self._hop_one.messages(fields(dialogue), [(fields(first.dialogue), first.analysis)])
 
-    def rewrite(self, dialogue: Dialogue, style: str, shots: bool, analysis: str | None) -> list[Message]:
+    def rewrite(
+        self, dialogue: Dialogue, style: str, shots: bool, analysis: str | None, tone: str | None = None
+    ) -> list[Message]:
         """Return the only prompt of a one-hop method or, given an analysis, hop two."""
+        wanted = self._styles["sarcastic" if style == REPLY else style]
+        wanted = f"{self._tones[tone]}, {wanted}" if tone else wanted
 
         def values(turns: Dialogue, notes: str) -> dict[str, str]:
-            return fields(turns) | {"style": self._styles[style], "analysis": as_data(notes)}
+            if style == REPLY:
+                notes = "" if analysis is None else f"{notes}\n"
+            return fields(turns) | {"style": wanted, "analysis": as_data(notes)}
 
-        shown = [(values(own.dialogue, own.analysis), own.rewrites[style]) for own in self.examples if shots]
-        return (self._one_hop if analysis is None else self._hop_two).messages(values(dialogue, analysis or ""), shown)
+        examples = self.reply_examples if style == REPLY else self.examples
+        shown = [(values(own.dialogue, own.analysis), own.rewrites[style]) for own in examples if shots]
+        prompt = self._reply if style == REPLY else self._one_hop if analysis is None else self._hop_two
+        return prompt.messages(values(dialogue, analysis or ""), shown)
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -112,7 +124,7 @@ def _strings(table: dict[str, Any], names: Sequence[str], where: str) -> dict[st
     return table
 
 
-def _examples(path: Path) -> list[Example]:
+def _examples(path: Path, styles: Sequence[str]) -> list[Example]:
     tables = _read(path).get("example")
     if not (isinstance(tables, list) and tables and all(isinstance(table, dict) for table in tables)):
         raise SarcasmError(f"{path} has no [[example]]. Give at least one.")
@@ -123,6 +135,6 @@ def _examples(path: Path) -> list[Example]:
             dialogue = tidied(parse(table.pop("turns", None)))
         except SarcasmError as error:
             raise SarcasmError(f"{where} is malformed: {error}.") from None
-        texts = _strings(table, ("analysis", *STYLES), where)
+        texts = _strings(table, ("analysis", *styles), where)
         examples.append(Example(dialogue, texts.pop("analysis"), texts))
     return examples

@@ -16,7 +16,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _KEY = r'("(?:[^"\\\n]|\\.)*")\s*:\s*'
 _MEMBER = re.compile(_KEY)
 _KEYED_DOCUMENT = re.compile(rf"\s*\{{(?=\s*{_KEY}\{{)")
-_LISTED_DOCUMENT = re.compile(r'\s*\[(?!\s*\{\s*"(?:speaker|text)"[^\[\]]*\])')
+_LISTED_DOCUMENT = re.compile(r'\s*\[(?!\s*\{\s*"(?:speaker|text|role|content)"[^\[\]]*\])')
 _INDENTED_OBJECT = re.compile(r'\s*\{\s*\n\s*"')
 # A comment or a Markdown fence around a document.
 _ASIDE = re.compile(r"\s*(?://|#|```)")
@@ -24,7 +24,7 @@ _BETWEEN = re.compile(r"[\s,]*")
 _END = re.compile(r"[\]}]?\s*\Z")
 # Where reading starts again after broken JSON.
 _NEXT_MEMBER = re.compile(rf"{_KEY}\{{")
-_NEXT_ITEM = re.compile(r'\{[^{}\[\]]*"(?:turns|utterance|response|context)"\s*:', re.IGNORECASE)
+_NEXT_ITEM = re.compile(r'\{[^{}\[\]]*"(?:turns|messages|utterance|response|context)"\s*:', re.IGNORECASE)
 
 
 @dataclass(frozen=True)

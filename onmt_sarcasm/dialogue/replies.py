@@ -9,16 +9,22 @@ from typing import NamedTuple
 from onmt_sarcasm.dialogue.turns import Dialogue
 from onmt_sarcasm.text.normalise import fold, tidy
 
-_THOUGHT = "(?:think|thinking|thought|reasoning)"
+_THOUGHT = "(?:seed:)?(?:think|thinking|thought|reasoning)"
+# The marks of Magistral, Gemma, Kimi, Command and OpenThinker. A server may drop gpt-oss's and leave their words.
+_THOUGHT_STARTS = (
+    rf"<{_THOUGHT}>|\[THINK\]|<\|channel>|◁think▷|<\|(?:start_thinking|begin_of_thought)\|>|\A(?-i:analysis(?=[A-Z]))"
+)
+_THOUGHT_ENDS = rf"</{_THOUGHT}>|\[/THINK\]|<channel\|>|◁/think▷|<\|end_(?:thinking|of_thought)\|>|assistantfinal"
 # A block can lack its start, which some templates write themselves, or its end, if the tokens ran out.
 _REASONING = re.compile(
-    rf"\A.*(?:</{_THOUGHT}>|\[/THINK\]|<\|channel\|>final<\|message\|>|<channel\|>)(?=\s*\S)"
+    rf"\A.*(?:{_THOUGHT_ENDS}|<\|channel\|>final<\|message\|>)(?=\s*\S)"
     r"|<\|channel\|>analysis<\|message\|>.*?(?:<\|end\|>(?:<\|start\|>assistant)?|\Z)"
-    rf"|(?:<{_THOUGHT}>|\[THINK\]|<\|channel>).*|\A.*</{_THOUGHT}>",
+    rf"|(?:{_THOUGHT_STARTS}).*|\A.*(?:{_THOUGHT_ENDS})"
+    r"|\AHere is my thought process:.*?(?:Here is my response:|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
 _MARKUP = re.compile(
-    r"<\|\w+\|>|</?(?:dialogue|analysis|end_of_turn|s|i|b|em)>|```\w*(?=\n)|```|(?<!\d)\*\*|\*\*(?!\d)"
+    r"<\|\w+\|>|</?(?:dialogue|analysis|answer|response|end_of_turn|s|i|b|em)>|```\w*(?=\n)|```|(?<!\d)\*\*|\*\*(?!\d)"
 )
 _BULLET = re.compile(r"^(?:[-*>•#]+|\d{1,3}[.)]) +")
 _STYLE = r"(?:non-?)?sarcastic|ironic|literal|sincere"

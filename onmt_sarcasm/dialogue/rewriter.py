@@ -1,32 +1,32 @@
 """The Python API for dialogues."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from onmt_sarcasm.base import MAX_CHARACTERS
+from onmt_sarcasm import systems
+from onmt_sarcasm.base import MAX_CHARACTERS, TONES, System
 from onmt_sarcasm.declining.grave import grave_subject, refusal
 from onmt_sarcasm.declining.language import NOT_ENGLISH, is_english
-from onmt_sarcasm.dialogue.methods import Job, Methods, Outcome
-from onmt_sarcasm.dialogue.prompting import Prompts
-from onmt_sarcasm.dialogue.replies import words
-from onmt_sarcasm.dialogue.settings import DEFAULT_METHOD, METHODS, STYLES, Settings
+from onmt_sarcasm.dialogue.methods import Job
+from onmt_sarcasm.dialogue.results import as_result
+from onmt_sarcasm.dialogue.sampling import Sampler
+from onmt_sarcasm.dialogue.settings import DEFAULT_METHOD, METHODS, REPLY, STYLES, Settings
+from onmt_sarcasm.dialogue.systems import Chat
 from onmt_sarcasm.dialogue.turns import Dialogue, parse, tidied
-from onmt_sarcasm.engines.cache import Cache
 from onmt_sarcasm.errors import SarcasmError, suggest
 from onmt_sarcasm.io.result import Result
 
-SAMPLES = 3
-# Servers take a seed as a 32-bit number, and some take a negative one as "any".
-_SEEDS = 2**31
-
 
 class DialogueRewriter:
-    """Rewrites the last turn of dialogues with a Hugging Face model or, given ``base_url``, one on that server.
+    """Writes a dialogue's last turn anew, or its next one, with a chat model or with another ``system``.
 
-    The arguments match the flags of `onmt-sarcasm dialogue`. A server's key is read from OPENAI_API_KEY.
+    The model is on Hugging Face or, given ``base_url``, on that server, whose key is read from OPENAI_API_KEY. The
+    arguments match the flags of `onmt-sarcasm dialogue`.
     """
 
     def __init__(
@@ -43,32 +43,56 @@ class DialogueRewriter:
         concurrency: int = Settings.concurrency,
         plain: bool = False,
         decline: bool = True,
+        thinking: bool = True,
+        samples: int | None = None,
+        system: str | System | None = None,
     ) -> None:
-        if model is None and base_url is not None:
-            raise SarcasmError("a base URL was given but no model. Name one that the server has.")
-        name = Settings.model if model is None else os.fspath(model)
-        settings = Settings(name, base_url, temperature, max_tokens, context, plain, timeout, concurrency)
-        texts = Prompts(None if prompts is None else Path(prompts))
-        store = None if cache is None else Cache(Path(cache))
-        backend = settings.backend()
-        backend.cache = store
-        self._methods = Methods(backend, texts, settings)
-        self._samples = SAMPLES if temperature else 1
+        if samples is not None and samples < 1:
+            raise SarcasmError(f"samples is {samples}. Ask for at least one.")
         self._decline = decline
+        self._write: Callable[[Sequence[Job]], list[Result]]
+        if isinstance(system, str):
+            system = systems.load(system, model=model, base_url=base_url, cache=cache, thinking=thinking)
+        if isinstance(system, Chat):
+            self._write = partial(_by_chat, system.sampler, samples, system.method)
+        elif system is not None:
+            self._write = partial(_by_system, system)
+        else:
+            limits = {"max_tokens": max_tokens, "context": context, "timeout": timeout, "concurrency": concurrency}
+            settings = Settings.of(model, base_url, temperature=temperature, plain=plain, thinking=thinking, **limits)
+            sampler = Sampler(settings, *(None if path is None else Path(path) for path in (prompts, cache)))
+            # A server may charge for each sample.
+            self._write = partial(_by_chat, sampler, samples or (None if base_url is None else 1), None)
 
     def rewrite(
-        self, dialogues: Iterable[Any], *, style: str = "sarcastic", method: str = DEFAULT_METHOD, seed: int = 0
+        self,
+        dialogues: Iterable[Any],
+        *,
+        style: str = "sarcastic",
+        method: str = DEFAULT_METHOD,
+        seed: int = 0,
+        tone: str | None = None,
     ) -> list[Result]:
         """Return one result for each ``{"turns": [{"speaker": …, "text": …}, …]}``. A malformed one fails alone."""
+        _check("style", style, STYLES)
+        if tone and style == "literal":
+            raise SarcasmError("only sarcasm has a tone. Drop the tone, or choose the sarcastic style.")
+        return self._run(dialogues, Job((), style, method, seed, tone))
+
+    def reply(
+        self, dialogues: Iterable[Any], *, method: str = DEFAULT_METHOD, seed: int = 0, tone: str | None = None
+    ) -> list[Result]:
+        """As ``rewrite``, but each output is a sarcastic next turn."""
+        return self._run(dialogues, Job((), REPLY, method, seed, tone))
+
+    def _run(self, dialogues: Iterable[Any], job: Job) -> list[Result]:
         if isinstance(dialogues, str | Mapping):
             raise TypeError("dialogues is one string or mapping. Pass a list of dialogues, such as [dialogue].")
-        for kind, name, names in (("style", style, STYLES), ("method", method, METHODS)):
-            if name not in names:
-                raise SarcasmError(f"there is no {kind} '{name}'.{suggest(name, names)} Choose: {', '.join(names)}.")
-        screened = [self._screen(value, style, method) for value in dialogues]
-        jobs = [Job(tidied(own), style, method, seed) for own in screened if not isinstance(own, Result)]
-        outcomes = iter(self._sample(jobs))
-        return [own if isinstance(own, Result) else _result(own, next(outcomes), method) for own in screened]
+        _check("method", job.method, METHODS)
+        _check("tone", job.tone or TONES[0], TONES)
+        screened = [self._screen(value, job.style, job.method) for value in dialogues]
+        made = iter(self._write([replace(job, dialogue=tidied(own)) for own in screened if isinstance(own, tuple)]))
+        return [own if isinstance(own, Result) else replace(next(made), input=own[-1].text) for own in screened]
 
     def _screen(self, value: Any, style: str, method: str) -> Dialogue | Result:
         """Return the dialogue, or the result of one that no model should see."""
@@ -82,7 +106,7 @@ class DialogueRewriter:
         if len(text) > MAX_CHARACTERS:
             reason = f"the last turn has {len(text):,} characters; shorten it to {MAX_CHARACTERS:,}"
             return Result(text, "", method, "failed", reason)
-        if style == "sarcastic" and self._decline:
+        if style != "literal" and self._decline:
             if not is_english(turns[-1].text):
                 return Result(text, "", method, "declined", NOT_ENGLISH)
             # A sarcastic answer to grave news mocks it too.
@@ -91,43 +115,26 @@ class DialogueRewriter:
                 return Result(text, "", method, "declined", refusal(subject))
         return dialogue
 
-    def _sample(self, jobs: Sequence[Job]) -> list[Outcome]:
-        """Sample again where the reply was unusable, or was the turn itself when sarcasm was asked for."""
-        outcomes: dict[int, Outcome] = {}
-        places = list(range(len(jobs)))
-        for sample in range(self._samples):
-            again = [replace(jobs[place], seed=(jobs[place].seed * SAMPLES + sample) % _SEEDS) for place in places]
-            for place, outcome in zip(places, self._methods.run(again), strict=True):
-                if place not in outcomes or not outcome.failure:
-                    outcomes[place] = outcome
-            places = [place for place in places if _worth_another(jobs[place], outcomes[place])]
-        return [outcomes[place] for place in range(len(jobs))]
+
+def _check(kind: str, name: str, names: Sequence[str]) -> None:
+    if name not in names:
+        raise SarcasmError(f"there is no {kind} '{name}'.{suggest(name, names)} Choose: {', '.join(names)}.")
 
 
-def _unchanged(dialogue: Dialogue, outcome: Outcome) -> bool:
-    return not outcome.failure and words(outcome.text) == words(dialogue[-1].text)
+def _by_chat(sampler: Sampler, samples: int | None, method: str | None, jobs: Sequence[Job]) -> list[Result]:
+    jobs = [replace(job, method=method or job.method) for job in jobs]
+    return [as_result(job, own[0]) for job, own in zip(jobs, sampler.run(jobs, samples), strict=True)]
 
 
-def _worth_another(job: Job, outcome: Outcome) -> bool:
-    if outcome.failure:
-        return outcome.reply.answered and outcome.failure != "refusal"
-    return job.style == "sarcastic" and _unchanged(job.dialogue, outcome)
-
-
-def _result(dialogue: Dialogue, outcome: Outcome, method: str) -> Result:
-    notices = []
-    if outcome.dropped and outcome.reply.end != "too_long":
-        lost = f"the oldest {outcome.dropped} of its {len(tidied(dialogue))} turns"
-        notices.append(f"the dialogue is too long for the model, so {lost} were dropped")
-    if _unchanged(dialogue, outcome):
-        notices.append("the model left the turn's words unchanged")
-    stages = {
-        "analysis": outcome.analysis,
-        "reply": outcome.reply.text if outcome.reply.answered else None,
-        "failure": outcome.failure,
-        "notice": "; ".join(notices) or None,
-    }
-    trace = {name: value for name, value in stages.items() if value is not None}
-    return Result(
-        dialogue[-1].text, outcome.text, method, "failed" if outcome.failure else "ok", outcome.reason, trace=trace
-    )
+def _by_system(system: System, jobs: Sequence[Job]) -> list[Result]:
+    """The dialogues have been screened. A turn is rewritten even if, taken alone, it shows no complaint or sarcasm."""
+    results = []
+    for job in jobs:
+        *earlier, (_, text) = job.dialogue
+        own = copy(system._after(earlier))
+        own.decline = False
+        if job.style == "literal":
+            results += own.interpret([text], job.seed)
+        else:
+            results += (own.reply if job.style == REPLY else own.generate)([text], job.seed, tone=job.tone)
+    return results

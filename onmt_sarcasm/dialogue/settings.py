@@ -1,17 +1,19 @@
 """Which model to ask, where and how, and the backend that follows from it."""
 
 import math
+import os
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.systems import DIALOGUE_CURE, LOCAL_CHAT
+from onmt_sarcasm.systems import DIALOGUE_CURE, LOCAL_CHAT, REMOTE_CHAT, REMOTE_CURE
 
 if TYPE_CHECKING:
     from onmt_sarcasm.engines.chat import Backend
 
 STYLES = ("sarcastic", "literal")
+REPLY = "reply"
 METHODS = ("zero-shot", "few-shot", "two-hop", "two-hop-few-shot")
 DEFAULT_METHOD = "two-hop"
 
@@ -30,6 +32,7 @@ class Settings:
     concurrency: int = 4
     key_variable: str | None = "OPENAI_API_KEY"
     extra: dict[str, Any] = field(default_factory=dict)
+    thinking: bool = True
 
     def __post_init__(self) -> None:
         if not self.model.strip():
@@ -40,16 +43,21 @@ class Settings:
             if not 0 < getattr(self, name) < math.inf:
                 raise SarcasmError(f"{name} is {getattr(self, name)}. Choose a number above 0.")
 
+    @classmethod
+    def of(cls, model: str | os.PathLike[str] | None, base_url: str | None, **others: Any) -> "Settings":
+        if model is None and base_url is not None:
+            raise SarcasmError("a base URL was given but no model. Name one that the server has.")
+        return cls(cls.model if model is None else os.fspath(model), base_url, **others)
+
     def backend(self) -> "Backend":
-        needs = LOCAL_CHAT if self.base_url is None else ("openai",)
+        needs, cure = (LOCAL_CHAT, DIALOGUE_CURE) if self.base_url is None else (REMOTE_CHAT, REMOTE_CURE)
         if missing := [module for module in needs if find_spec(module) is None]:
-            raise SarcasmError(f"this chat model needs {' and '.join(missing)}. {DIALOGUE_CURE}")
+            raise SarcasmError(f"this chat model needs {' and '.join(missing)}. {cure}")
         if self.base_url is None:
             from onmt_sarcasm.engines.local.backend import Local
 
             return Local(self.model, self.context, self.plain)
         from onmt_sarcasm.engines.remote import Remote
 
-        return Remote(
-            self.model, self.base_url, self.context, self.timeout, self.concurrency, self.key_variable, self.extra
-        )
+        limits = self.context, self.timeout, self.concurrency
+        return Remote(self.model, self.base_url, *limits, self.key_variable, self.extra, self.thinking)

@@ -9,6 +9,7 @@ from onmt_sarcasm.text.normalise import tidy
 
 SHAPE = '{"turns": [{"speaker": "…", "text": "…"}, …]}'
 _LONGEST_NAME = 80
+_NOT_SPEAKING = ("system", "developer", "tool", "function")
 
 
 class Turn(NamedTuple):
@@ -20,7 +21,7 @@ Dialogue = tuple[Turn, ...]
 
 
 def parse(value: Any) -> Dialogue:
-    """Return the turns, as written, of ``{"turns": …}``, of a bare list of turns, or of a MUStARD or FigLang entry."""
+    """Return the turns, as written, of ``{"turns": …}``, OpenAI's messages, a bare list, or MUStARD's or FigLang's."""
     if isinstance(value, Mapping):
         fields = _fields(value)
         if not is_dialogue(value):
@@ -28,6 +29,7 @@ def parse(value: Any) -> Dialogue:
         value = next(read(fields) for key, read in _SHAPES.items() if key in fields)
     if not isinstance(value, list | tuple):
         raise SarcasmError(f"the dialogue holds no list of turns; write it as {SHAPE}")
+    value = [_message_as_turn(turn) for turn in value if _role(turn) not in _NOT_SPEAKING]
     if not value:
         raise SarcasmError("the dialogue has no turns; give at least the one to rewrite")
     return tuple(_turn(turn, number) for number, turn in enumerate(value, 1))
@@ -42,6 +44,25 @@ def tidied(dialogue: Dialogue) -> Dialogue:
     """Put each turn on one line, and drop the blank ones before the last."""
     *earlier, last = (Turn(tidy(speaker), tidy(text)) for speaker, text in dialogue)
     return (*(turn for turn in earlier if turn.text), last)
+
+
+def next_speaker(dialogue: Dialogue) -> str:
+    """Return whoever spoke most lately, apart from the last turn's speaker."""
+    return next((turn.speaker for turn in reversed(dialogue) if turn.speaker != dialogue[-1].speaker), "Listener")
+
+
+def _role(turn: Any) -> Any:
+    return turn.get("role") if isinstance(turn, Mapping) and "speaker" not in _fields(turn) else None
+
+
+def _message_as_turn(turn: Any) -> Any:
+    """An OpenAI message's content is text, null beside a tool call, or a list of parts."""
+    if _role(turn) is None:
+        return turn
+    content = turn.get("content", turn.get("text"))
+    if isinstance(content, list):
+        content = " ".join(str(part["text"]) for part in content if isinstance(part, Mapping) and "text" in part)
+    return {"speaker": turn.get("name") or turn["role"], "text": "" if content is None else content}
 
 
 def _fields(value: Mapping[Any, Any]) -> dict[str, Any]:
@@ -65,6 +86,7 @@ def _figlang_turns(fields: dict[str, Any]) -> list[dict[str, Any]]:
 
 _SHAPES: dict[str, Callable[[dict[str, Any]], Any]] = {
     "turns": itemgetter("turns"),
+    "messages": itemgetter("messages"),
     "utterance": _mustard_turns,
     "response": _figlang_turns,
 }

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from onmt_sarcasm.engines.cache import Cache
+from onmt_sarcasm.engines.threads import while_wanted
 from onmt_sarcasm.progress import progress
 
 Message = dict[str, str]
@@ -34,6 +35,13 @@ class Call:
         shape = [repr(self.done), repr(self.form)]
         parts = [identity, self.messages, float(self.temperature), self.max_tokens, self.seed, *shape]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def without_system_role(messages: Sequence[Message]) -> list[Message]:
+    """Some models' templates have none, so its text starts the first message instead."""
+    if messages[0]["role"] != "system":
+        return list(messages)
+    return [{"role": "user", "content": "\n\n".join(message["content"] for message in messages[:2])}, *messages[2:]]
 
 
 class Reply(NamedTuple):
@@ -68,7 +76,7 @@ class Backend(ABC):
         replies = {key: Reply(*row) for key, row in self.cache.find(keys).items()} if self.cache else {}
         wanted = list({key: call for key, call in zip(keys, calls, strict=True) if key not in replies}.items())
         if wanted:
-            for place, reply in progress(self.complete([call for _, call in wanted]), label, len(wanted)):
+            for place, reply in progress(while_wanted(self.complete([call for _, call in wanted])), label, len(wanted)):
                 key = wanted[place][0]
                 # Half a surrogate pair is valid in JSON, but cannot be stored or printed.
                 replies[key] = reply._replace(text=reply.text.encode(errors="replace").decode())

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import openai
 
-from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply
+from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply, without_system_role
 from onmt_sarcasm.errors import SarcasmError
 
 RETRIES = 3
@@ -20,6 +20,12 @@ _BYTES_A_TOKEN = 3
 _TOKENS_A_MESSAGE = 8
 _LONGEST_ERROR = 300
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|max(?:imum)?[ _-]model[ _-]len|prompt is too long", re.I)
+_NO_SYSTEM_ROLE = re.compile(
+    r"system\W+(?:role|message|prompt)|role.*\bsystem\b|must alternate|developer instruction", re.I
+)
+# Ollama and OpenAI heed the first. vLLM, SGLang and llama.cpp pass the second on to the model's template.
+_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False, "thinking": False}}
+_DISPENSABLE = ("seed", "temperature", *_NO_THINKING)
 
 
 class Remote(Backend):
@@ -32,9 +38,14 @@ class Remote(Backend):
         concurrency: int,
         key_variable: str | None,
         extra: Mapping[str, Any],
+        thinking: bool = True,
     ) -> None:
         self._server = _public_address(base_url)
-        self.identity = {"model": model, "server": self._server, "extra": dict(extra)}
+        self.identity = {
+            "model": model,
+            "server": self._server,
+            "extra": ({} if thinking else _NO_THINKING) | dict(extra),
+        }
         self.context = context
         self._timeout, self._concurrency, self._key_variable = timeout, concurrency, key_variable
         self._key = os.environ.get(key_variable or "", "").strip()
@@ -44,7 +55,7 @@ class Remote(Backend):
         self._client = openai.OpenAI(
             base_url=base_url, api_key=self._key or "none", timeout=timeout, max_retries=RETRIES
         )
-        self._limit_field, self._seeded = "max_tokens", True
+        self._refused: set[str] = set()
         self._reached = False
 
     def count(self, messages: Sequence[Message]) -> int:
@@ -68,22 +79,25 @@ class Remote(Backend):
                 break
         return reply
 
-    def _post(self, call: Call) -> Any:
-        """Send a call, and send it again without a field that the server turns out not to take."""
-        fields: dict[str, Any] = {"messages": call.messages, "temperature": call.temperature}
-        fields |= {self._limit_field: call.max_tokens} | ({"seed": call.seed} if self._seeded else {})
+    def _post(self, call: Call, limited: bool = True) -> Any:
+        """Send a call, and send it again without whatever the server turns out not to take."""
+        refused = set(self._refused)
+        messages = without_system_role(call.messages) if "system" in refused else call.messages
+        limit = {"max_completion_tokens" if "max_tokens" in refused else "max_tokens": call.max_tokens}
+        fields = {"temperature": call.temperature, "seed": call.seed} | (limit if limited else {})
+        body = {name: value for name, value in (fields | self.identity["extra"]).items() if name not in refused}
         create = self._client.chat.completions.with_raw_response.create
         try:
-            return create(model=self.identity["model"], extra_body=self.identity["extra"], **fields).http_response
-        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-            said = str(error.body)
-            if "max_tokens" in fields and "max_completion_tokens" in said and not _TOO_LONG.search(said):
-                self._limit_field = "max_completion_tokens"
-            elif "seed" in fields and re.search(r"\bseed\b", said):
-                self._seeded = False
-            else:
+            return create(model=self.identity["model"], messages=messages, extra_body=body).http_response
+        except (openai.BadRequestError, openai.UnprocessableEntityError, openai.InternalServerError) as error:
+            said = _said(error)
+            # vLLM refuses a limit that overruns the context. Given none, it allows what is left.
+            if _TOO_LONG.search(said) and limited:
+                return self._post(call, limited=False)
+            if _TOO_LONG.search(said) or not (blamed := _blamed(said, body, messages)):
                 raise
-        return self._post(call)
+        self._refused |= blamed
+        return self._post(call, limited)
 
     def _fault(self, error: openai.APIError) -> Reply:
         """Describe an error. One in the set-up stops the run, unless there is finished work to keep."""
@@ -119,6 +133,19 @@ class Remote(Backend):
         return " ".join(re.sub(r"\S*\*{3,}\S*", "…", text).split())[:_LONGEST_ERROR]
 
 
+def _said(error: openai.APIStatusError) -> str:
+    """Return an error's body, less any copy of the request, which would name every field."""
+    return re.sub(r"'input': \{.*", "", str(error.body))
+
+
+def _blamed(said: str, body: Mapping[str, Any], messages: Sequence[Message]) -> set[str]:
+    """Return the parts of a request that an error names, of those that we can do without."""
+    named = {name: re.search(rf"\b{name}\b", said) for name in _DISPENSABLE if name in body}
+    named["max_tokens"] = re.search("max_completion_tokens", said) if "max_tokens" in body else None
+    named["system"] = _NO_SYSTEM_ROLE.search(said) if messages[0]["role"] == "system" else None
+    return {name for name, found in named.items() if found}
+
+
 def _public_address(base_url: str) -> str:
     """Return the address without any password or query, which can hold a key."""
     try:
@@ -136,7 +163,8 @@ def _read(response: Any) -> Reply:
         choice = response.json()["choices"][0]
         message, finish = choice["message"], choice.get("finish_reason")
         content, refusal = message.get("content") or "", message.get("refusal")
-        text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+        parts = [{"text": content}] if isinstance(content, str) else content
+        text = "".join(part.get("text", "") for part in parts if part.get("type", "text") in ("text", "output_text"))
     except (ValueError, LookupError, TypeError, AttributeError):
         return Reply("the server's reply was cut off or is no chat completion. Check the address", "unanswered")
     if refusal or finish == "content_filter":

@@ -50,8 +50,13 @@ class PaperSystem(System):
         words = {s: normalise(s, keep_numbers=True).split() for sentences in documents for s in sentences}
         usable = [sentence for sentence in words if keywords(normalise(sentence).split())]
         stages = dict(zip(usable, self._prepare([words[sentence] for sentence in usable]), strict=True))
-        beam_size = min(max(BEAM_SIZE, n), _WIDEST_BEAM)
-        found = self._synthesize([stages[sentence].keywords.split() for sentence in usable], beam_size)
+        sources = [stages[sentence].keywords.split() for sentence in usable]
+        found = self._synthesize(sources, BEAM_SIZE)
+        if n > BEAM_SIZE:  # A wider beam may find another best, so it only adds to the list.
+            wider = self._synthesize(sources, min(n, _WIDEST_BEAM))
+            found = [
+                [*own, *(more for more in wide if more not in own)] for own, wide in zip(found, wider, strict=True)
+            ]
         outputs = {s: [restore(output, s) for output in best] for s, best in zip(usable, found, strict=True) if best}
         return [self._join(text, parts, stages, outputs, n) for text, parts in zip(texts, documents, strict=True)]
 

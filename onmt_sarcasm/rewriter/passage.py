@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable
 
 from onmt_sarcasm.engines.embedded.vocabulary import POINTER, POINTERS
-from onmt_sarcasm.rewriter.shield import shield
 from onmt_sarcasm.text.normalise import is_shouted
 from onmt_sarcasm.text.sentences import split_sentences
+from onmt_sarcasm.text.shield import shield
 
 _ADDRESSEE = re.compile(r"(\.?@\w+[,:]?) (.+)")
 _LOWER_CASE = re.compile(r"^[a-z](?=[a-z']*\b)|(?<= )i(?=[ '])")

@@ -2,15 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
 
-from onmt_sarcasm.base import Style, System
+from onmt_sarcasm.base import Rewrite, Style, System
 from onmt_sarcasm.engines.embedded.model import Draft, Model, shipped
 from onmt_sarcasm.engines.embedded.vocabulary import COMPLAINT, DEVICES, LITERAL, SARCASM
-from onmt_sarcasm.engines.threads import side_by_side
+from onmt_sarcasm.engines.threads import side_by_side, while_wanted
 from onmt_sarcasm.errors import SarcasmError, suggest
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.rewriter.choosing import WRAP, Contest, wraps
@@ -50,6 +50,7 @@ def fresh_tropes(style: Style, used: set[str]) -> list[str]:
 class Rewriter(System):
     name = "rewriter"
     english_only = True
+    _thread_safe = True
     _has_tones = False
 
     def __init__(self, model: Path | None = None, decline: bool = True) -> None:
@@ -65,7 +66,7 @@ class Rewriter(System):
     def rewrite_literally(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         return side_by_side(partial(self._interpret, seed=seed, n=n), texts)
 
-    def _rewrite_in(self, style: Style) -> Callable[[Sequence[str], int, int], list[Result]]:
+    def _rewrite_in(self, style: Style) -> Rewrite:
         if style.tone and not self._has_tones:
             return super()._rewrite_in(style)
         for trope in style.tropes:
@@ -103,7 +104,7 @@ class Rewriter(System):
         passages = self._passages(text)
         chosen = self._chosen(passages, COMPLAINT, insist=not self.decline)
         drafts: dict[Passage, list[Draft]] = {}
-        for passage in chosen:
+        for passage in while_wanted(chosen):
             # A string seeds Python's generator through SHA-512, the same on every machine.
             rng = Random(f"{seed} {len(drafts)} {passage.original}")
             drafts[passage] = self._sarcastic(passage, style, {own[0].tag for own in drafts.values()}, rng, n)
@@ -121,7 +122,7 @@ class Rewriter(System):
         unmarked = tidy(_MARKER.sub("", text.replace("🙃", " #not ")))
         passages = self._passages(unmarked)
         chosen = self._chosen(passages, SARCASM, insist=unmarked != text or not self.decline)
-        drafts = {passage: self._literal(passage, Random(f"{seed} {passage.source}"), n) for passage in chosen}
+        drafts = {own: self._literal(own, Random(f"{seed} {own.source}"), n) for own in while_wanted(chosen)}
         return self._result(text, passages, drafts, n, _SINCERE)
 
     def _literal(self, passage: Passage, rng: Random, n: int) -> list[Draft]:

@@ -1,1 +1,1 @@
-"""The local page and its JSON API. All but ``server`` needs the `web` extra."""
+"""The page and the HTTP API, which need the `web` extra."""

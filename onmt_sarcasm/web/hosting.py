@@ -3,6 +3,7 @@
 import logging
 import socket
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +12,22 @@ from flask import Flask, Response, abort, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.web.guard import guard
+from onmt_sarcasm.web.guard import NOBODY, Allowed, guard
 
 _MAX_BODY_BYTES = 256 * 1024
-_THREADS = 16
+# A request keeps its thread while it waits for a system, so there are many more than there are cores.
+_THREADS = 96
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _KINDS = {str: "a string", int: "a whole number"}
 _STATIC = Path(__file__).with_name("static")
 
 
-def new_app(host: str, pages: Path = _STATIC) -> Flask:
+def new_app(host: str, pages: Path = _STATIC, allowed: Allowed = NOBODY) -> Flask:
     """Return a guarded app that serves the folder ``pages``, with the shared style and script beside it."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = _MAX_BODY_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    guard(app, host)
+    guard(app, host, allowed)
     files = {path.name: path for path in (*_STATIC.glob("shared.*"), *pages.iterdir())}
 
     @app.get("/")
@@ -42,7 +44,7 @@ def new_app(host: str, pages: Path = _STATIC) -> Flask:
     @app.errorhandler(HTTPException)
     def other_error(error: HTTPException) -> tuple[dict[str, str | None], int]:
         causes: dict[int | None, str] = {
-            413: f"the request is over {_MAX_BODY_BYTES // 1024} KB. Send a shorter text.",
+            413: f"the request is over {_MAX_BODY_BYTES // 1024} KB. Send less text at once.",
             500: "the server failed. Its terminal shows the cause.",
         }
         return {"error": causes.get(error.code, error.description)}, error.code or 500
@@ -50,8 +52,8 @@ def new_app(host: str, pages: Path = _STATIC) -> Flask:
     return app
 
 
-def json_body(fields: dict[str, type], **defaults: Any) -> dict[str, Any]:
-    """Return the request's JSON object, which has exactly ``fields`` once ``defaults`` are filled in."""
+def json_object(fields: Collection[str]) -> dict[str, Any]:
+    """Return the request's JSON object, which has no key but ``fields``."""
     if not request.is_json:
         abort(415, "the body is not marked as JSON. Send the header Content-Type: application/json.")
     try:
@@ -62,7 +64,12 @@ def json_body(fields: dict[str, type], **defaults: Any) -> dict[str, Any]:
         raise SarcasmError(f"the body is not a JSON object. Send one with: {', '.join(fields)}.")
     if unknown := [name for name in body if name not in fields]:
         raise SarcasmError(f"there is no field '{unknown[0]}'. Choose from: {', '.join(fields)}.")
-    body = defaults | body
+    return body
+
+
+def json_body(fields: dict[str, type], **defaults: Any) -> dict[str, Any]:
+    """Return the request's JSON object, which has exactly ``fields`` once ``defaults`` are filled in."""
+    body = defaults | json_object(fields)
     for name, kind in fields.items():
         if type(body.get(name)) is not kind:
             raise SarcasmError(f"'{name}' is missing or of the wrong type. Give {_KINDS[kind]}.")
@@ -70,20 +77,25 @@ def json_body(fields: dict[str, type], **defaults: Any) -> dict[str, Any]:
 
 
 def run(app: Flask, host: str, port: int) -> None:
+    with listen(host, port) as listener:
+        serve(app, host, listener)
+
+
+def serve(app: Flask, host: str, listener: socket.socket) -> None:
     """Print the address, then serve until interrupted."""
-    with _listen(host, port) as listener:
-        address, port = listener.getsockname()[:2]
-        # Waitress warns whenever a request waits for a thread.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        server = waitress.create_server(app, sockets=[listener], threads=_THREADS)
-        if not (address.startswith("127.") or address == "::1"):
-            print("warning: there is no password. Anyone who can reach this port can use it.", file=sys.stderr)
-        name = f"[{host}]" if ":" in host else host or address
-        print(f"Serving on http://{name}:{port}/ (Ctrl-C stops it)", flush=True)
-        server.run()
+    address, port = listener.getsockname()[:2]
+    # Waitress warns whenever a request waits for a thread.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # By reading ahead, it learns when a client has gone.
+    server = waitress.create_server(app, sockets=[listener], threads=_THREADS, channel_request_lookahead=1)
+    if not (address.startswith("127.") or address == "::1"):
+        print("warning: there is no password. Anyone who can reach this port can use it.", file=sys.stderr)
+    name = f"[{host}]" if ":" in host else host or address
+    print(f"Serving on http://{name}:{port}/ (Ctrl-C stops it)", flush=True)
+    server.run()
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise SarcasmError(f"the port is {port}. Choose one from 1 to 65535, or 0 for any free one.")
     try:

@@ -1,8 +1,13 @@
 """The `serve` command."""
 
-from onmt_sarcasm.web import hosting, page
+from onmt_sarcasm.web import api, hosting
+from onmt_sarcasm.web.guard import NOBODY, Allowed
+from onmt_sarcasm.web.pool import Pool
 
 
-def serve(host: str, port: int) -> None:
-    """Serve the page until interrupted. Port 0 takes any free port."""
-    hosting.run(page.create_app(host), host, port)
+def serve(host: str, port: int, pool: Pool | None = None, allowed: Allowed = NOBODY) -> None:
+    """Serve until interrupted. Port 0 takes any free port. The default system loads first, to show its faults."""
+    pool = pool or Pool()
+    with hosting.listen(host, port) as listener:
+        pool.get(pool.default)
+        hosting.serve(api.create_app(host, pool, allowed), host, listener)

@@ -152,7 +152,7 @@ def test_the_outputs_name_chooses_its_format(remote):
 
 def test_a_missing_client_names_the_extra(remote, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
-    assert 'needs openai. Run `pip install ".[dialogue]"`' in remote([BUS])[2]
+    assert 'needs openai. Run `pip install ".[remote]"`' in remote([BUS])[2]
 
 
 def test_the_api_takes_both_shapes_and_fails_a_malformed_dialogue_alone(server):

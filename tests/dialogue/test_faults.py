@@ -153,6 +153,49 @@ def test_fields_that_a_server_rejects_are_replaced_or_left_out(remote, server):
     assert server.requests[-1]["max_completion_tokens"] == 1024
 
 
+@pytest.mark.parametrize(
+    "rejection",
+    [
+        error(400, "System role not supported"),
+        error(400, "Unsupported value: 'messages[0].role' does not support 'system' with this model."),
+        error(400, "Developer instruction is not enabled for models/gemma-3-27b-it"),
+        error(500, "Conversation roles must alternate user/assistant/user/assistant/..."),
+    ],
+)
+def test_a_model_with_no_system_role_gets_the_instruction_in_the_first_turn(remote, server, waits, rejection):
+    server.script = lambda body: rejection if body["messages"][0]["role"] == "system" else "Lovely."
+    assert remote(THREE[:1])[:2] == (0, ["Lovely."])
+    assert server.requests[-1]["messages"][0]["content"].startswith("You rewrite")
+
+
+def test_a_fixed_temperature_is_left_alone(remote, server):
+    fixed = error(400, "Unsupported value: 'temperature' does not support 0.7 with this model.")
+    server.script = lambda body: fixed if "temperature" in body else obliging(body)
+    assert remote(THREE)[:2] == (0, DONE)
+
+
+def test_a_limit_that_overruns_vllms_context_costs_no_turn(remote, server):
+    overrun = error(400, "This model's maximum context length is 1024 tokens. However, you requested 1200 tokens.")
+    server.script = lambda body: overrun if "max_tokens" in body else obliging(body)
+    assert remote([dialogue("Hi.", "Well?", "one")]) == (0, DONE[:1], "")
+
+
+def test_thinking_is_turned_off_in_whichever_way_the_server_takes(remote, server):
+    unknown = error(400, "Unrecognized request argument supplied: chat_template_kwargs")
+    server.script = lambda body: unknown if "chat_template_kwargs" in body else obliging(body)
+    assert remote(THREE[:1], "--no-thinking")[1] == DONE[:1]
+    first, second = server.requests
+    assert (first["chat_template_kwargs"]["enable_thinking"], second["reasoning_effort"]) == (False, "none")
+
+
+def test_reasoning_in_a_field_or_a_part_of_its_own_is_never_the_answer(remote, server):
+    parts = [{"type": "reasoning_text", "text": "Be dry."}, {"type": "text", "text": "Lovely."}]
+    server.script = lambda body: completion(parts)
+    assert remote(THREE[:1])[1] == ["Lovely."]
+    server.script = lambda body: completion(None, "length", reasoning_content="Be dry.")
+    assert remote(THREE[:1])[:2] == (1, ["one"])
+
+
 def test_a_refusal_field_is_a_refusal_and_is_not_pressed(remote, server):
     server.script = lambda body: completion(None, refusal="No.")
     assert "the model refused" in remote(THREE[:1], "--method", "two-hop")[2]

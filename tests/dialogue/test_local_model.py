@@ -17,4 +17,4 @@ def test_the_methods_are_systems_for_sentences_in_both_directions():
     made, blank, grave = system.generate(["My train is late again.", " ", "My father died today."])
     assert (made.system, made.status, blank.status, grave.status) == ("few_shot", "ok", "blank", "declined")
     assert system.interpret(["I just love a late train."])[0].output
-    assert onmt_sarcasm.load("two_hop", model=SMALL_MODEL)._rewriter is system._rewriter
+    assert onmt_sarcasm.load("two_hop", model=SMALL_MODEL).sampler is system.sampler

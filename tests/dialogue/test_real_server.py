@@ -1,5 +1,6 @@
 """The remote backend against `transformers serve`, on loopback."""
 
+import json
 import socket
 import subprocess
 import sysconfig
@@ -8,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from onmt_sarcasm import cli
 from onmt_sarcasm.dialogue.settings import Settings
 from onmt_sarcasm.engines.chat import Call
 from tests.dialogue.scripted import SMALL_MODEL, dialogue
+from tests.web.serving import running
 
 
 @pytest.fixture(scope="module")
@@ -51,3 +54,12 @@ def test_the_command_rewrites_through_it_and_heeds_its_context(url, run):
     _, [record], _ = run([dialogue("I am tired of this bus.")], *flags, "--trace", "--format", "jsonl")
     assert record["trace"]["analysis"]
     assert record["trace"]["reply"]
+
+
+def test_generate_and_the_http_api_write_through_it(url, capsys):
+    flags, text = ["--model", SMALL_MODEL, "--base-url", url], "My train is late again."
+    assert cli.main(["generate", text, "--format", "jsonl", *flags]) == 0
+    with running("-m", "onmt_sarcasm", "serve", "--port", 0, *flags) as server:
+        _, served = server.call("/api/generate", {"text": text})
+    for record in (json.loads(capsys.readouterr().out), served):
+        assert (record["system"], record["status"], record["output"] not in ("", text)) == ("few_shot", "ok", True)

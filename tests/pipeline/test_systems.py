@@ -37,6 +37,12 @@ def test_the_shipped_weights_write_the_same_in_any_batch(system):
     assert list(map(bool, stages)) == [system.name.startswith("all")] * 3 + [True]
 
 
+def test_asking_for_more_never_changes_the_first(system):
+    firsts, many = system.generate(TEXTS), system.generate(TEXTS, n=12)
+    assert [result.output for result in many] == [result.output for result in firsts]
+    assert all(len(result.alternatives) > 4 for result in many)
+
+
 def test_long_input_is_split_and_not_cut(system):
     [result] = system.generate(["The bus is late again. " * 12 + "And then my laptop crashed."])
     assert result.output.count(".") == 13

@@ -14,15 +14,15 @@ import yaml
 from peft import PeftModel
 from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, AutoTokenizer
 
-from onmt_sarcasm import SarcasmError, load
+from onmt_sarcasm import DialogueRewriter, SarcasmError, load
 from onmt_sarcasm.engines.embedded.model import Draft
+from onmt_sarcasm.engines.local.critic import HEADS
 from onmt_sarcasm.engines.local.weights import Weights
-from onmt_sarcasm.rewriter.large.critic import HEADS
-from onmt_sarcasm.rewriter.large.prompts import JOKE, MEANING, SARCASM, Cue
+from onmt_sarcasm.rewriter.large.prompts import JOKE, MEANING, REPLY, SARCASM, Cue
 from onmt_sarcasm.training.large import critic, drafts, examples, writer
 from onmt_sarcasm.training.large.int8 import FrozenLinear
 from onmt_sarcasm.training.large.packing import Tree, tensors
-from tests.dialogue.scripted import SMALL_MODEL
+from tests.dialogue.scripted import SMALL_MODEL, dialogue
 
 THINGS = ["kettle", "router", "tram", "boiler", "scanner", "lift", "fridge", "gate", "oven", "modem", "tap", "fan"]
 ENDINGS = {"gentle": "Bless it.", "biting": "Genius."}
@@ -34,6 +34,7 @@ def rows(thing, trope):
         (text, Cue(kind, tone, trope), f"{text} {end}", 2) for kind in (JOKE, SARCASM) for tone, end in ENDINGS.items()
     )
     yield text, Cue(SARCASM, "gentle", trope), f"The {thing} works.", 0
+    yield text, Cue(REPLY, "biting", trope), f"Poor {thing}.", 2
     yield f"I love that the {thing} broke.", Cue(MEANING), f"Sadly the {thing} broke.", 2
 
 
@@ -88,6 +89,14 @@ def test_an_output_depends_on_neither_the_batch_nor_n_and_the_defaults_draft_com
     assert [result.status for result in together] == ["ok", "ok", "declined"]
     assert together[1].output == alone.output
     assert load().generate(texts[1:2])[0].output in [alone.output, *together[1].alternatives]
+
+
+def test_it_replies_and_reads_a_dialogues_earlier_turns(system, monkeypatch):
+    assert system.reply(["The printer broke."], tone="biting")[0].output == "Poor printer."
+    contexts, draft = [], system._large.draft
+    monkeypatch.setattr(system._large, "draft", lambda *given: contexts.append(given[3]) or draft(*given))
+    [result] = DialogueRewriter(system=system).rewrite([dialogue("Any news?", "The printer broke.")])
+    assert (result.status, set(contexts), system._context) == ("ok", {"ANN: Any news?"}, "")
 
 
 def test_the_critic_puts_sense_first(system, monkeypatch):

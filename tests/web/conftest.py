@@ -2,7 +2,7 @@ import pytest
 
 from tests.web.serving import running
 
-TOYS = ["staged", "both", "counting", "broken"]
+TOYS = ["staged", "both", "counting", "broken", "slow", "loading"]
 
 
 @pytest.fixture(scope="session")

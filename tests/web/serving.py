@@ -23,11 +23,16 @@ class Server:
 
     def call(self, path, body=None, headers=None):
         """Return the status and the JSON of a GET, or of a POST if there is a body."""
+        with self.sent(path, body, headers) as connection:
+            response = connection.getresponse()
+            return response.status, json.load(response)
+
+    @contextmanager
+    def sent(self, path, body=None, headers=None):
         headers = {"Content-Type": "application/json"} | (headers or {})
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
             connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
-            response = connection.getresponse()
-            return response.status, json.load(response)
+            yield connection
 
 
 @contextmanager

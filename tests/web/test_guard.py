@@ -1,6 +1,8 @@
 import pytest
 
-from onmt_sarcasm.web.page import create_app
+from onmt_sarcasm import SarcasmError
+from onmt_sarcasm.web.api import create_app
+from onmt_sarcasm.web.guard import Allowed
 
 
 def get(headers, path="/api/systems", host="127.0.0.1"):
@@ -53,3 +55,19 @@ def test_another_site_may_link_to_the_page_but_not_frame_it_or_open_the_api():
 def test_a_form_cannot_post_even_from_a_browser_that_names_no_origin(server):
     body = {"text": "a", "system": "staged"}
     assert server.call("/api/generate", body, {"Content-Type": "text/plain"})[0] == 415
+
+
+def test_only_an_allowed_origin_and_name_get_in():
+    client = create_app("127.0.0.1", allowed=Allowed.of(["HTTPS://App.test:443/"], ["Proxy.test"])).test_client()
+    asking = {"Origin": "https://app.test", "Sec-Fetch-Site": "cross-site", "Host": "proxy.test:8000"}
+    preflight = client.options("/api/generate", headers=asking | {"Access-Control-Request-Method": "POST"})
+    assert (preflight.status_code, preflight.access_control_allow_origin) == (200, "https://app.test")
+    for other in ({"Origin": "http://app.test"}, {"Origin": "https://app.test.other.test"}, {"Host": "other.test"}):
+        assert client.get("/api/health", headers=asking | other).status_code == 403
+    assert client.get("/api/health").access_control_allow_origin is None
+
+
+@pytest.mark.parametrize("origin", ["*", "null", "app.test", "https://app.test/page", "https://*.app.test"])
+def test_what_is_no_origin_is_refused(origin):
+    with pytest.raises(SarcasmError, match="Name one site"):
+        Allowed.of([origin], [])

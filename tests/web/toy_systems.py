@@ -1,6 +1,7 @@
 """Tiny systems, which the test server finds through entry points."""
 
 import time
+from pathlib import Path
 
 from onmt_sarcasm import base
 
@@ -47,3 +48,26 @@ class Broken(base.System):
 
     def rewrite(self, texts, seed, n):
         raise RuntimeError("private detail")
+
+
+class Slow(base.System):
+    """Each text names a file, which it makes. It then waits for a file named "go" beside it."""
+
+    name = "slow"
+
+    def rewrite(self, texts, seed, n):
+        for text in texts:
+            Path(text).touch()
+            while not Path(text).with_name("go").exists():
+                time.sleep(0.01)
+        return [base.Result(text, "done", self.name) for text in texts]
+
+
+class Loading(base.System):
+    name = "loading"
+
+    def __init__(self, model, decline):
+        time.sleep(3600)
+
+    def rewrite(self, texts, seed, n):
+        raise AssertionError("it never loads")

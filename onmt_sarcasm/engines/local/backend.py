@@ -18,7 +18,7 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 from transformers.utils import cached_file, logging
 
-from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply
+from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply, without_system_role
 from onmt_sarcasm.engines.local import batched, llama, plain
 from onmt_sarcasm.engines.local.converted import converted
 from onmt_sarcasm.engines.local.language_model import LanguageModel
@@ -65,10 +65,9 @@ class Local(Backend):
         options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
         try:
             text = self._tokenizer.apply_chat_template(safe, **options)
-        except TemplateError:  # Some templates have no system role.
-            first = {"role": "user", "content": "\n\n".join(message["content"] for message in safe[:2])}
+        except TemplateError:
             with self._explained():
-                text = self._tokenizer.apply_chat_template([first, *safe[2:]], **options)
+                text = self._tokenizer.apply_chat_template(without_system_role(safe), **options)
         tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
         return tokens
 

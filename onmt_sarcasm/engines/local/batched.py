@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from onmt_sarcasm.engines.local.language_model import LanguageModel
 from onmt_sarcasm.engines.local.replying import TOP_K, Replying
@@ -15,30 +16,35 @@ _SPREAD = 32
 
 def write(model: LanguageModel, replies: Sequence[Replying]) -> Iterator[int]:
     """Finish the replies, and yield the position of each. A start that recurs is read once, ever."""
-    alike = defaultdict(list)
+    samples, alike = defaultdict(list), defaultdict(list)
     for place, own in sorted(enumerate(replies), key=lambda item: len(item[1].prompt)):
-        alike[own.call.temperature, own.call.seed, tuple(own.prompt[: own.recurring])].append(place)
-    for places in alike.values():
-        while places:
-            longest = len(replies[places[0]].prompt) + _SPREAD
-            near = sum(len(replies[place].prompt) <= longest for place in places)
-            size = max(1, min(near, _ROWS_A_BATCH, _TOKENS_A_BATCH // longest))
-            batch, places = places[:size], places[size:]
-            _generate(model, [replies[place] for place in batch])
+        samples[tuple(own.prompt), own.call.temperature or -1 - place].append(place)
+    for places in samples.values():
+        own = replies[places[0]]
+        alike[own.call.temperature, own.call.seed, len(places), tuple(own.prompt[: own.recurring])].append(places)
+    for (_, _, copies, _), prompts in alike.items():
+        while prompts:
+            longest = len(replies[prompts[0][0]].prompt) + _SPREAD
+            near = sum(len(replies[places[0]].prompt) <= longest for places in prompts)
+            size = max(1, min(near, min(_ROWS_A_BATCH, _TOKENS_A_BATCH // longest) // copies))
+            batch, prompts = list(chain(*prompts[:size])), prompts[size:]
+            _generate(model, [replies[place] for place in batch], copies)
             yield from batch
 
 
-def _generate(model: LanguageModel, replies: Sequence[Replying]) -> None:
+def _generate(model: LanguageModel, replies: Sequence[Replying], copies: int) -> None:
+    """Each run of ``copies`` replies has one prompt."""
     first = replies[0]
     shared = first.prompt[: min(first.recurring, len(first.prompt) - 2)]
     model.write(
         shared,
-        [own.prompt[len(shared) :] for own in replies],
+        [own.prompt[len(shared) :] for own in replies[::copies]],
         ends=first.ends,
         limit=max(own.limit for own in replies),
         temperature=first.call.temperature,
         top_k=TOP_K,
         seed=first.call.seed,
         keep_shared=True,
+        copies=copies,
         done=lambda row, tokens: replies[row].add(tokens[-1]),
     )

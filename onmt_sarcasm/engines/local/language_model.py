@@ -36,19 +36,21 @@ class LanguageModel:
         top_k: int,
         seed: int,
         keep_shared: bool = False,
+        copies: int = 1,
         done: Callable[[int, list[int]], bool] = lambda row, tokens: False,
     ) -> list[Written]:
         """Go on from each prompt, which is ``shared`` and then a tail of two tokens or more.
 
         ``shared`` is read once, and with ``keep_shared`` never again. The tails draw from one stream of random numbers.
+        Each is read once and has ``copies`` rows in turn.
         """
-        written = [Written([], []) for _ in tails]
+        written = [Written([], []) for _ in range(len(tails) * copies)]
 
         def note(step: Any) -> bool:
-            own = written[step.batch_id]
+            own = written[row := step.batch_id * copies + step.hypothesis_id]
             own.tokens.append(step.token_id)
             own.log_probs.append(step.log_prob)
-            return done(step.batch_id, own.tokens)
+            return done(row, own.tokens)
 
         with _sampling:
             ctranslate2.set_random_seed(seed % 2**31)
@@ -60,6 +62,7 @@ class LanguageModel:
                     include_prompt_in_result=False,
                     end_token=list(ends),
                     max_length=limit,
+                    num_hypotheses=copies,
                     sampling_topk=top_k if temperature else 1,
                     sampling_temperature=temperature or 1,
                     return_scores=True,

@@ -11,9 +11,8 @@ from tokenizers import Tokenizer
 from onmt_sarcasm.base import TONES
 from onmt_sarcasm.engines.embedded.model import Draft
 from onmt_sarcasm.engines.embedded.vocabulary import LITERAL
-from onmt_sarcasm.engines.local import llama
+from onmt_sarcasm.engines.local import adapters, llama
 from onmt_sarcasm.engines.local.language_model import LanguageModel
-from onmt_sarcasm.rewriter.large import adapters
 from onmt_sarcasm.rewriter.large.prompts import END, JOKE, SARCASM, START, Cue, message
 from onmt_sarcasm.text.normalise import tidy
 
@@ -22,9 +21,11 @@ _TOP_K = 20
 _EXTRA_TOKENS = 24
 
 
-def sarcastic_cues(tropes: Sequence[str], tone: str | None, count: int, rng: Random) -> list[Cue]:
-    """Draw cues that go round the tropes. Half ask for a joke."""
-    drawn = zip(cycle(rng.sample(tropes, len(tropes))), cycle([JOKE, SARCASM]))
+def sarcastic_cues(
+    tropes: Sequence[str], tone: str | None, count: int, rng: Random, kinds: Sequence[str] = (JOKE, SARCASM)
+) -> list[Cue]:
+    """Draw cues that go round the tropes and the kinds."""
+    drawn = zip(cycle(rng.sample(tropes, len(tropes))), cycle(kinds))
     return [Cue(kind, tone or rng.choice(TONES), trope) for trope, kind in islice(drawn, count)]
 
 

@@ -15,11 +15,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, set_seed
 
 from onmt_sarcasm.engines.embedded.vocabulary import LITERAL
+from onmt_sarcasm.engines.local.critic import HEADS
 from onmt_sarcasm.engines.local.hub import Pin
 from onmt_sarcasm.engines.local.roberta import MAX_TOKENS
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.recipes import load_recipe
-from onmt_sarcasm.rewriter.large.critic import HEADS
 from onmt_sarcasm.rewriter.large.prompts import MEANING, SARCASM, Cue
 from onmt_sarcasm.training.large.examples import Row, kept_apart, read_data
 from onmt_sarcasm.training.large.recipe import Critic, Recipe
@@ -71,8 +71,7 @@ def train(rows: Sequence[Row], recipe: Critic, folder: Path) -> None:
         {
             "input_ids": tokenizer.encode(row.message, row.target, truncation=True, max_length=MAX_TOKENS),
             "labels": [
-                float((row.grade or 0) >= least) if literal == (row.cue.kind == MEANING) else math.nan
-                for literal, least in HEADS
+                float((row.grade or 0) >= least) if style == row.cue.style else math.nan for style, least in HEADS
             ],
         }
         for row in rows

@@ -10,11 +10,17 @@ from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.progress import progress
-from onmt_sarcasm.rewriter.checks import passes
-from onmt_sarcasm.rewriter.large.prompts import MEANING, Cue, as_read
+from onmt_sarcasm.rewriter.large.prompts import MEANING, REPLY, Cue, as_read
+from onmt_sarcasm.rewriter.large.system import REPLY_TROPES, is_sound
 from onmt_sarcasm.rewriter.large.writer import Writer, sarcastic_cues
 from onmt_sarcasm.text.normalise import tidy
 from onmt_sarcasm.training.large.examples import HEADER, NONE
+
+
+def _cues(style: str, count: int, rng: Random) -> list[Cue]:
+    if style == "reply":
+        return sarcastic_cues(REPLY_TROPES, None, count, rng, [REPLY])
+    return [Cue(MEANING)] * count if style == "literal" else sarcastic_cues(DEVICES, None, count, rng)
 
 
 def main() -> None:
@@ -22,16 +28,16 @@ def main() -> None:
     parser.add_argument("writer", type=Path, help="a round's folder")
     parser.add_argument("texts", type=Path, help="one message a line, which the writer has not learnt from")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--literal", action="store_true", help="the texts are sarcastic, and want their meanings")
+    parser.add_argument("--style", choices=["sarcastic", "literal", "reply"], default="sarcastic")
     parser.add_argument("--drafts", type=int, default=8)
     args = parser.parse_args()
     writer, lines = Writer(args.writer), read_utf8_lines(args.out) if args.out.exists() else ["\t".join(HEADER)]
     done = {line.split("\t")[1] for line in lines}
     for text in progress([text for text in map(tidy, read_lines(args.texts)) if text and text not in done], "drafting"):
         read, rng = as_read(text), Random(text)
-        cues = [Cue(MEANING)] * args.drafts if args.literal else sarcastic_cues(DEVICES, None, args.drafts, rng)
+        cues = _cues(args.style, args.drafts, rng)
         for draft, cue in {draft.text: cue for cue, draft in writer.draft(read.text, cues, rng)}.items():
-            if passes(read, draft, not args.literal):
+            if is_sound(read, draft, args.style):
                 lines.append("\t".join([NONE, text, str(cue), read.restore(draft), NONE]))
         write_lines(args.out, lines)
 

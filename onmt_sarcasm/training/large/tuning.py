@@ -10,10 +10,10 @@ import torch
 from transformers import Trainer, TrainingArguments
 from transformers.trainer_utils import get_last_checkpoint
 
+from onmt_sarcasm.engines.local.adapters import describe
 from onmt_sarcasm.engines.local.hub import Pin
 from onmt_sarcasm.engines.local.weights import ADAPTER_FILES
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
-from onmt_sarcasm.rewriter.large.adapters import describe
 
 
 def tune(

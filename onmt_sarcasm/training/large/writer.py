@@ -14,12 +14,12 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
 
+from onmt_sarcasm.engines.local.adapters import MANIFEST
 from onmt_sarcasm.engines.local.hub import Pin
 from onmt_sarcasm.engines.local.weights import ADAPTER_FILES
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.files import atomic_folder
 from onmt_sarcasm.io.recipes import load_recipe
-from onmt_sarcasm.rewriter.large.adapters import MANIFEST
 from onmt_sarcasm.rewriter.large.prompts import END, START
 from onmt_sarcasm.training.large.examples import Example, read_examples
 from onmt_sarcasm.training.large.int8 import freeze_in_int8

@@ -1,81 +1,77 @@
-import { api, asSentence, byId, element } from "./shared.js";
+// The form that both views share. It offers only what this server can run.
 
-const STAGES = {
-  attention: "Neutralizer's attention",
-  neutral: "Neutral words",
-  positive: "Positive sentence",
-  situation: "Negative situation",
-  keywords: "Synthesizer's keywords",
-};
+import * as compare from "./compare.js";
+import { api, byId, element } from "./shared.js";
+import * as write from "./write.js";
 
-function systemChoice({ name, summary, missing }, preferred) {
-  const disabled = missing.length > 0;
-  const note = disabled ? `Needs ${missing.join(", ")}: run “make setup” in a checkout.` : summary;
-  const checked = name === preferred && !disabled;
-  return element(
-    "label",
-    { className: disabled ? "quiet" : "" },
-    element("input", { type: "checkbox", name: "system", value: name, checked, disabled }),
-    element("span", {}, name, element("small", { className: "quiet" }, note)),
-  );
+const form = byId("form");
+const view = () => (location.hash === "#compare" ? "compare" : "write");
+let listing = { systems: [] };
+let limits = {};
+
+const able = (command) => listing.systems.filter(({ can }) => can.includes(command));
+// The paper's systems and its baselines are for comparing.
+const writers = (command) => able(command).filter(({ name, can }) => name === listing.default || can.includes("tone"));
+
+function offerDirections() {
+  for (const radio of form.elements.direction) radio.parentElement.hidden = !able(radio.value).length;
+  const { value: direction } = form.elements.direction;
+  const names = writers(direction).map(({ name }) => name);
+  const chosen = [byId("writer").value, listing.default].find((name) => names.includes(name));
+  byId("writer").replaceChildren(...names.map((name) => element("option", { selected: name === chosen }, name)));
+  byId("submit").textContent = form.querySelector("[name=direction]:checked").parentElement.textContent.trim();
+  compare.offer(able(direction), listing.default);
+  offerTones();
 }
 
-const isWeighted = (pair) => Array.isArray(pair) && pair.length === 2 && typeof pair[1] === "number";
-const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
-
-function shadedWords(pairs) {
-  const heaviest = Math.max(...pairs.map(([, weight]) => weight)) || 1;
-  return pairs.flatMap(([word, weight]) => {
-    const node = element("span", { className: "word" }, word, element("small", {}, weight.toFixed(2)));
-    node.style.setProperty("--share", weight / heaviest);
-    return [node, " "];
-  });
+function offerTones() {
+  const { value: direction } = form.elements.direction;
+  const writer = listing.systems.find(({ name }) => name === byId("writer").value);
+  const toned = writers(direction).find(({ can }) => can.includes("tone"));
+  byId("about").textContent = writer?.summary ?? "";
+  byId("tones").disabled = direction === "interpret" || !writer?.can.includes("tone");
+  const cure = toned ? `Choose the writer ${toned.name}.` : "Install the “large” extra and restart the server.";
+  const why = direction === "interpret" ? "Only sarcasm has a tone." : `This writer has one tone. ${cure}`;
+  byId("tone-hint").textContent = byId("tones").disabled ? why : "";
 }
 
-function stageValue(stage, value) {
-  if (value === null || value.length === 0) return [element("span", { className: "quiet" }, "(none)")];
-  if (!Array.isArray(value)) return [asText(value)];
-  if (stage === "attention" && value.every(isWeighted)) return shadedWords(value);
-  return [element("ul", {}, ...value.map((part) => element("li", {}, asText(part))))];
+function showView() {
+  for (const part of document.querySelectorAll("[data-view]")) part.hidden = part.dataset.view !== view();
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${view()}` ? "page" : null;
+  byId("problem").textContent = "";
 }
 
-function describe({ status, output, reason, trace }) {
-  const outcome =
-    status === "ok"
-      ? element("p", { className: "sentence" }, output)
-      : element("p", { className: status === "failed" ? "error" : "quiet" }, `${asSentence(status)}: ${reason}`);
-  const stages = Object.entries(trace).flatMap(([stage, value]) => [
-    element("dt", {}, Object.hasOwn(STAGES, stage) ? STAGES[stage] : asSentence(stage.replaceAll("_", " "))),
-    element("dd", {}, ...stageValue(stage, value)),
-  ]);
-  return [outcome, element("dl", {}, ...stages)];
+function submit() {
+  const [direction, text] = [form.elements.direction.value, byId("text").value];
+  if (!text.trim()) throw new Error("Type a message first.");
+  if (view() === "compare") return compare.run(direction, text);
+  if (text.split("\n").filter((line) => line.trim()).length > limits.texts) {
+    throw new Error(`That is over ${limits.texts} lines. Paste fewer at once.`);
+  }
+  const tone = byId("tones").disabled ? "" : form.elements.tone.value;
+  return write.run(direction, text, { system: byId("writer").value || listing.default, ...(tone && { tone }) });
 }
 
-/** Return a card that fills itself in, so that a slow system holds up no other card. */
-function resultCard(direction, request) {
-  const waiting = element("p", { className: "quiet" }, "Working… A system loads on first use.");
-  const card = element("article", { className: "card stack", ariaBusy: "true" });
-  card.append(element("h2", {}, request.system), waiting);
-  api(direction, request)
-    .then((result) => waiting.replaceWith(...describe(result)))
-    .catch((error) => waiting.replaceWith(element("p", { className: "error" }, error.message)))
-    .finally(() => (card.ariaBusy = "false"));
-  return card;
-}
-
-byId("form").addEventListener("submit", (event) => {
+form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const form = new FormData(event.target);
-  const request = { text: byId("text").value, seed: byId("seed").valueAsNumber };
-  const cards = form.getAll("system").map((system) => resultCard(form.get("direction"), { ...request, system }));
-  byId("problem").textContent = cards.length ? "" : "Pick at least one system.";
-  byId("results").replaceChildren(...cards);
-  cards[0]?.scrollIntoView({ block: "nearest" });
+  byId("problem").textContent = "";
+  try {
+    submit();
+  } catch (error) {
+    byId("problem").textContent = error.message;
+  }
 });
+form.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (key === "Enter" && (ctrlKey || metaKey)) byId("submit").click();
+});
+form.addEventListener("change", ({ target }) => (target.name === "direction" ? offerDirections() : offerTones()));
+addEventListener("hashchange", showView);
 
+showView();
 try {
-  const listing = await api("systems");
-  byId("systems").append(...listing.systems.map((system) => systemChoice(system, listing.default)));
+  [listing, { limits }] = await Promise.all([api("systems"), api("health")]);
+  offerDirections();
+  byId("submit").disabled = false;
 } catch (error) {
-  byId("problem").textContent = error.message;
+  byId("problem").textContent = `${error.message} Then reload this page.`;
 }

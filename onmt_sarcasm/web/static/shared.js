@@ -12,8 +12,8 @@ export function element(tag, properties = {}, ...children) {
 export const asSentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** GET a route, or POST `body` to it. An error has a message fit to show. */
-export async function api(route, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+export async function api(route, body, signal) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), signal };
   let response, answer;
   try {
     response = await fetch(`api/${route}`, body ? post : {});

@@ -186,12 +186,14 @@ def test_dialogrpt_scores_the_response_after_its_context(tmp_path):
     model = GPT2ForSequenceClassification(config).eval()
     model.save_pretrained(tmp_path / "rpt")
     tokenizer.save_pretrained(tmp_path / "rpt")
-    expected = model(torch.tensor([tokenizer.encode("Hi there<|endoftext|>Hello")])).logits.sigmoid().item()
-    short, empty, long = dialogrpt(str(tmp_path / "rpt"), ["Hi there", "Hi", "word " * 99], ["Hello", "", "Hello"])
+    expected = model(torch.tensor([tokenizer.encode("Hi<|endoftext|>there<|endoftext|>Hello")])).logits.sigmoid().item()
+    short, empty, long = dialogrpt(
+        str(tmp_path / "rpt"), [("Hi", "there"), ("Hi",), ("word " * 99,)], ["Hello", "", "Hello"]
+    )
     assert (short, empty) == (pytest.approx(expected), 0)
     assert 0 < long < 1
     with pytest.raises(SarcasmError, match="could not be loaded"):
-        dialogrpt(str(tmp_path), ["Hi"], ["Hello"])
+        dialogrpt(str(tmp_path), [("Hi",)], ["Hello"])
 
 
 def test_the_evaluator_loads_the_chat_methods_only_on_request(monkeypatch):

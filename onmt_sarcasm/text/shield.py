@@ -53,7 +53,7 @@ def _core(token: str) -> tuple[int, int]:
     return start, start + len(core if "(" in core else core.rstrip(".…,!?;:\"')"))
 
 
-def _protected(text: str, can_spell: Callable[[str], bool]) -> Iterator[tuple[int, int, str]]:
+def protected(text: str, can_spell: Callable[[str], bool]) -> Iterator[tuple[int, int, str]]:
     """Yield the start, end and kind of each span. A flag takes in the command before it."""
     previous = 0
     for token in _TOKEN.finditer(text):
@@ -73,7 +73,7 @@ def _protected(text: str, can_spell: Callable[[str], bool]) -> Iterator[tuple[in
 def shield(text: str, can_spell: Callable[[str], bool]) -> Shield:
     """Neighbours of one kind share a stand-in."""
     merged: list[tuple[int, int, str]] = []
-    for start, end, kind in _protected(text, can_spell):
+    for start, end, kind in protected(text, can_spell):
         if merged and merged[-1][2] == kind and not text[merged[-1][1] : start].strip():
             start = merged.pop()[0]
         merged.append((start, end, kind))
