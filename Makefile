@@ -80,7 +80,8 @@ test: | $(READY)
 
 # Data. A file under settings/ is rewritten only when its step's arguments or the user's files change.
 
-OWN := $(if $(P),--P "$(P)") $(if $(N),--N "$(N)") $(if $(S),--S "$(S)")
+own = $(if $($1),--$1 "$($1)") $(if $($1_LABEL),--$1-label "$($1_LABEL)")
+OWN := $(foreach corpus,P N S,$(call own,$(corpus))) $(if $(COLUMN),--column "$(COLUMN)") $(CORPUS_FLAGS)
 settings_corpora = $(OWN)
 settings_gazetteer = $(GAZETTEER_FLAGS)
 

@@ -10,6 +10,10 @@ class SarcasmError(Exception):
     """A problem with the user's input or set-up. The message names the cause and the cure."""
 
 
+class ServerError(SarcasmError):
+    """A chat model's server refuses us or cannot be reached."""
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """Return " Did you mean 'x'?" for the nearest valid name, or nothing if none is near."""
     nearest = difflib.get_close_matches(name, list(valid), n=1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from onmt_sarcasm.base import System
 from onmt_sarcasm.errors import SarcasmError, suggest
@@ -142,22 +143,22 @@ def load(
     model: str | os.PathLike[str] | None = None,
     decline: bool = True,
     base_url: str | None = None,
-    cache: str | os.PathLike[str] | None = None,
-    thinking: bool = True,
+    **chat: Any,
 ) -> System:
     """Load a system by name, with the shipped weights or those in the folder ``model``.
 
-    ``decline=False`` lets it rewrite grave subjects too, for research. The rest is for the chat systems: ``model`` is
-    on the server at ``base_url``, the file ``cache`` keeps its replies, and ``thinking=False`` asks it not to reason.
+    ``decline=False`` lets it rewrite grave subjects too, for research. A chat system's ``model`` may be on the server
+    at ``base_url``, and it takes the other settings of ``DialogueRewriter`` too, such as ``cache``.
     """
     name = chosen(system, base_url)
     entry = find(name, remote=base_url is not None)
-    if name not in CHAT and (base_url, cache, thinking) != (None, None, True):
-        raise SarcasmError(f"'{name}' takes no base URL, cache or thinking switch. Choose from: {', '.join(CHAT)}.")
+    chat = {key: value for key, value in {"base_url": base_url, **chat}.items() if value is not None}
+    if chat and name not in CHAT:
+        raise SarcasmError(f"'{name}' takes no {next(iter(chat))}, which is for the chat systems: {', '.join(CHAT)}.")
     if missing := entry.missing():
         raise SarcasmError(f"'{name}' needs {', '.join(missing)}, which this install lacks. {entry.cure}")
     module, _, attribute = entry.target.partition(":")
     factory: Callable[..., System] = getattr(importlib.import_module(module), attribute)
     if name in CHAT:
-        return factory(model, decline, base_url=base_url, cache=cache, thinking=thinking)
+        return factory(model, decline, **chat)
     return factory(model=None if model is None else Path(model), decline=decline)

@@ -5,7 +5,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from textwrap import indent
 
 from onmt_sarcasm.cli import arguments, resuming
@@ -21,7 +20,6 @@ from onmt_sarcasm.io.writing import Fields, as_json, as_text_line, stream_status
 from onmt_sarcasm.text.normalise import tidy
 
 _BATCH = 32
-_SETTINGS = ("system", "samples", "prompts", "temperature", "max_tokens", "context", "timeout", "concurrency", "plain")
 
 
 def configure(command: argparse.ArgumentParser) -> None:
@@ -38,24 +36,12 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("--next-turn", action="store_true", help="write a sarcastic answer to the last turn, and leave that as it is")
     arguments.add_tone(command)
     arguments.add_chat(command)
-    add("--samples", type=arguments.count, metavar="N", help="to rank (default: 3 of a local model, 1 of a server's)")
     add("-o", "--output", type=arguments.file, metavar="FILE", help="write here, whole or not at all")
     add("--resume", action="store_true", help="go on with a run to the same -o that was stopped")
     add("--format", choices=["text", "jsonl"], help="default: text, unless -o ends in .jsonl")
     add("--trace", action="store_true", help="show hop one and the raw reply (on standard error, in text format)")
     add("--seed", type=int, default=0, metavar="N", help="another seed gives another sample")
-    add("--prompts", type=Path, metavar="DIR", help="your own prompt files, in place of the shipped ones")
     add("--no-decline", action="store_true", help="rewrite grave subjects too, for research")
-    add("--plain", action="store_true", help="run a local model in plain transformers, with no int8")
-    for name, kind, summary in (
-        ("temperature", float, "of sampling, from 0 to 2"),
-        ("max_tokens", int, "the longest reply"),
-        ("context", int, "the tokens of a prompt and its reply together; older turns are dropped to fit"),
-        ("timeout", float, "the seconds to wait for a server's reply"),
-        ("concurrency", int, "the requests sent to a server at once"),
-    ):
-        flag, default = f"--{name.replace('_', '-')}", getattr(Settings, name)
-        add(flag, type=kind, default=default, metavar="N", help=f"{summary} (default: {default})")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -71,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         raise SarcasmError(f"{args.output} is no name for this output. End it in .txt for text, or .jsonl for jsonl.")
     counts: Counter[str] = Counter()
     source = args.file.stat() if args.file else stream_status(sys.stdin)
-    settings = partial(resuming.settings, args, args.file, free=("cache", "timeout", "concurrency"))
+    settings = partial(resuming.settings, args, args.file, free=arguments.FREE)
     with resumable_output(args.output, source, settings, args.resume) as (output, journal):
         results = zip(entries, _results(entries, args, journal), strict=True)
         for entry, result in results if output.isatty() else progress(results, "dialogues", len(entries)):
@@ -87,10 +73,9 @@ def run(args: argparse.Namespace) -> int:
 def _results(entries: Sequence[Entry], args: argparse.Namespace, journal: Journal) -> Iterator[Result]:
     from onmt_sarcasm.dialogue.rewriter import DialogueRewriter
 
-    settings = {name: getattr(args, name) for name in _SETTINGS}
-    rewriter = DialogueRewriter(args.model, decline=not args.no_decline, **settings, **arguments.chat(args))
+    rewriter = DialogueRewriter(args.model, decline=not args.no_decline, system=args.system, **arguments.chat(args))
     write = rewriter.reply if args.next_turn else partial(rewriter.rewrite, style=args.style)
-    size = max(_BATCH, 4 * args.concurrency)
+    size = max(_BATCH, 4 * (args.concurrency or 0))
     for start in range(0, len(entries), size):
         batch = entries[start : start + size]
         dialogues = [[turn._asdict() for turn in entry.dialogue] for entry in batch if entry.dialogue]

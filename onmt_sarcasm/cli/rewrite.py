@@ -66,7 +66,7 @@ def rewrite(args: argparse.Namespace) -> int:
         _check_name(args.output, form)
         if args.output and form is document.form:
             document.check_name(args.output)
-        settings = partial(resuming.settings, args, args.input, free=("cache",))
+        settings = partial(resuming.settings, args, args.input, free=arguments.FREE)
         with resumable_output(args.output, _input_status(args), settings, args.resume) as (output, journal):
             system = systems.load(args.system, model=args.model, decline=not args.no_decline, **arguments.chat(args))
             run = partial(getattr(system, args.command), seed=args.seed, n=args.n)

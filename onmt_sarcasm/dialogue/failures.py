@@ -24,7 +24,9 @@ _REFUSAL = re.compile(
     r"(?:(?:help|assist)(?: you)?(?: with (?:that|this|your|such))|assist\b|comply|fulfil|do that request"
     r"|(?:re)?write (?:that|this|the|a|sarcas)|(?:generate|create|produce|provide) .*"
     r"(?:content|response|request|sarcas|line|utterance))"
-    r"|^(?:i am |im )?sorry\W+(?:but )?i (?:cannot|cant|can not|wont) do (?:that|this)\W*$"
+    r"|^(?:i am |im )?sorry\W+(?:but )?i (?:cannot|cant|can not|wont) (?:do|answer|mock|make fun of) (?:that|this)\W*$"
+    r"|\bi(?: cannot| cant| can not| wont| will not|d rather not| would rather not) "
+    r"(?:(?:respond to|engage (?:with|in)) (?:that|this)|be sarcastic|make (?:fun|light) of (?:that|this|some))"
     r"|\b(?:not|dont feel|do not feel) comfortable (?:writing|rewriting|generating|creating|producing)\b"
 )
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\$\w+|(?:null|none|n/a)|.*your (?:generated|new) line.*")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from onmt_sarcasm.dialogue.turns import Dialogue
 from onmt_sarcasm.text.normalise import fold, tidy
+from onmt_sarcasm.text.words import search_terms
 
 _THOUGHT = "(?:seed:)?(?:think|thinking|thought|reasoning)"
 # The marks of Magistral, Gemma, Kimi, Command and OpenThinker. A server may drop gpt-oss's and leave their words.
@@ -23,8 +24,9 @@ _REASONING = re.compile(
     r"|\AHere is my thought process:.*?(?:Here is my response:|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
+_OPENING_REASONING = re.compile(rf"\A\s*(?:{_THOUGHT_STARTS}).*?(?:{_THOUGHT_ENDS}|\Z)", re.DOTALL | re.IGNORECASE)
 _MARKUP = re.compile(
-    r"<\|\w+\|>|</?(?:dialogue|analysis|answer|response|end_of_turn|s|i|b|em)>|```\w*(?=\n)|```|(?<!\d)\*\*|\*\*(?!\d)"
+    r"<\|\w+\|>|</?(?:dialogue|analysis|answer|end_of_turn|s|i|b|em)>|```\w*(?=\n)|```|(?<!\d)\*\*|\*\*(?!\d)"
 )
 _BULLET = re.compile(r"^(?:[-*>•#]+|\d{1,3}[.)]) +")
 _STYLE = r"(?:non-?)?sarcastic|ironic|literal|sincere"
@@ -74,8 +76,10 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", fold(text))
 
 
-def without_reasoning(reply: str) -> str:
-    return _MARKUP.sub("", _REASONING.sub("", reply)).strip()
+def without_reasoning(reply: str, said: str = "") -> str:
+    """A mark that the speaker ``said`` stays, unless it opens the reply."""
+    reasoning = _OPENING_REASONING if _REASONING.search(said) else _REASONING
+    return _MARKUP.sub(lambda mark: mark[0] if mark[0] in said else "", reasoning.sub("", reply)).strip()
 
 
 def utterance(reply: str, dialogue: Dialogue) -> Utterance:
@@ -83,7 +87,7 @@ def utterance(reply: str, dialogue: Dialogue) -> Utterance:
 
     The lines that go on from it are joined to it.
     """
-    lines = _lines(reply)
+    lines = _lines(reply, dialogue[-1].text)
     headed = [place for place, line in enumerate(lines) if _HEADING.match(line)]
     lines = lines[headed[0] :] if headed else lines
     found = [_bare(line, dialogue) for line in lines]
@@ -133,14 +137,17 @@ class AnalysisDone:
         return bool(closed or overrun)
 
 
-def _lines(reply: str) -> list[str]:
-    return [_BULLET.sub("", line) for line in map(tidy, without_reasoning(reply).splitlines()) if line]
+def _lines(reply: str, said: str = "") -> list[str]:
+    return [_BULLET.sub("", line) for line in map(tidy, without_reasoning(reply, said).splitlines()) if line]
 
 
 def _goes_on(reply: str, dialogue: Dialogue, later: tuple[str, Utterance]) -> bool:
     """Say whether a line is more of the utterance above it: a bare, finished sentence that is not said to the user."""
     line, bare = later
-    above = next((tidy(above) for above, own in pairwise(reply.splitlines()) if tidy(own) == line), "")
+    own, old = (set(search_terms(text)) for text in (line, dialogue[-1].text))
+    # After a blank line it must also be largely in the old turn's words.
+    lines = [text for text in reply.splitlines() if text.strip() or 2 * len(own & old) <= len(own)]
+    above = next((tidy(above) for above, below in pairwise(lines) if tidy(below) == line), "")
     joined = above and above[-1] not in _QUOTES.values() and bare == Utterance(line) and not line[-1].isalnum()
     return bool(joined) and _is_answer(line, bare, dialogue) and not _TO_THE_USER.search(line)
 

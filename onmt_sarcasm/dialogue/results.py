@@ -5,7 +5,7 @@ from onmt_sarcasm.dialogue.sampling import Sample, Standing, unchanged
 from onmt_sarcasm.io.result import Result
 
 UNCHANGED = "the model left the turn's words unchanged"
-ALTERED = "in every sample the model changed or added a name, number, link, emoji or swear word"
+ALTERED = "in every sample the model changed or added a name, number, link, hashtag, emoji or swear word"
 
 
 def as_result(job: Job, sample: Sample) -> Result:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from onmt_sarcasm import systems
@@ -47,22 +46,28 @@ class DialogueRewriter:
         samples: int | None = None,
         system: str | System | None = None,
     ) -> None:
-        if samples is not None and samples < 1:
-            raise SarcasmError(f"samples is {samples}. Ask for at least one.")
+        options: dict[str, Any] = {
+            "base_url": base_url,
+            "prompts": prompts,
+            "cache": cache,
+            "plain": plain,
+            "thinking": thinking,
+        }
+        options |= {"temperature": temperature, "max_tokens": max_tokens, "context": context, "timeout": timeout}
+        options |= {"concurrency": concurrency}
         self._decline = decline
         self._write: Callable[[Sequence[Job]], list[Result]]
         if isinstance(system, str):
-            system = systems.load(system, model=model, base_url=base_url, cache=cache, thinking=thinking)
+            given = {name: value for name, value in options.items() if value != getattr(Settings, name, None)}
+            system = systems.load(system, model=model, samples=samples, **given)
         if isinstance(system, Chat):
-            self._write = partial(_by_chat, system.sampler, samples, system.method)
+            self._write = partial(_by_chat, system.sampler, system.samples, system.method)
         elif system is not None:
             self._write = partial(_by_system, system)
         else:
-            limits = {"max_tokens": max_tokens, "context": context, "timeout": timeout, "concurrency": concurrency}
-            settings = Settings.of(model, base_url, temperature=temperature, plain=plain, thinking=thinking, **limits)
-            sampler = Sampler(settings, *(None if path is None else Path(path) for path in (prompts, cache)))
             # A server may charge for each sample.
-            self._write = partial(_by_chat, sampler, samples or (None if base_url is None else 1), None)
+            samples = 1 if samples is None and base_url is not None else samples
+            self._write = partial(_by_chat, Sampler(model, **options), samples, None)
 
     def rewrite(
         self,
@@ -127,14 +132,18 @@ def _by_chat(sampler: Sampler, samples: int | None, method: str | None, jobs: Se
 
 
 def _by_system(system: System, jobs: Sequence[Job]) -> list[Result]:
-    """The dialogues have been screened. A turn is rewritten even if, taken alone, it shows no complaint or sarcasm."""
+    """The dialogues have been screened. A turn is made sarcastic even if, taken alone, it shows no complaint."""
     results = []
     for job in jobs:
         *earlier, (_, text) = job.dialogue
         own = copy(system._after(earlier))
-        own.decline = False
+        own.decline = job.style == "literal"
         if job.style == "literal":
-            results += own.interpret([text], job.seed)
+            [result] = own.interpret([text], job.seed)
+            plain = Result(
+                text, text, own.name, trace={"notice": "the turn does not seem sarcastic, so it is unchanged"}
+            )
+            results.append(plain if result.status == "declined" else result)
         else:
             results += (own.reply if job.style == REPLY else own.generate)([text], job.seed, tone=job.tone)
     return results

@@ -1,5 +1,6 @@
 """For users, several samples of a turn: checked, drawn again while none is sound, and ranked by the critic."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from enum import IntEnum
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from onmt_sarcasm.dialogue.methods import Job, Methods, Outcome
 from onmt_sarcasm.dialogue.prompting import Prompts
@@ -86,8 +87,24 @@ def _ranked(job: Job, pool: Sequence[Sample]) -> list[Sample]:
 
 
 class Sampler:
-    def __init__(self, settings: Settings, prompts: Path | None = None, cache: Path | None = None) -> None:
-        texts, store = Prompts(prompts), None if cache is None else Cache(cache)
+    """The arguments are those of ``DialogueRewriter``."""
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        base_url: str | None = None,
+        prompts: str | os.PathLike[str] | None = None,
+        cache: str | os.PathLike[str] | None = None,
+        **others: Any,
+    ) -> None:
+        if model is None and base_url is not None:
+            raise SarcasmError("a base URL was given but no model. Name one that the server has.")
+        name = model.as_posix() if isinstance(model, Path) else Settings.model if model is None else os.fspath(model)
+        settings = Settings(name, base_url, **others)
+        texts, store = (
+            Prompts(None if prompts is None else Path(prompts)),
+            None if cache is None else Cache(Path(cache)),
+        )
         backend = settings.backend()
         backend.cache = store
         self._methods, self._varies = Methods(backend, texts, settings), bool(settings.temperature)
@@ -97,6 +114,8 @@ class Sampler:
 
         It then draws more towards ``n`` sound ones, which never changes the first.
         """
+        if samples is not None and samples < 1:
+            raise SarcasmError(f"samples is {samples}. Ask for at least one.")
         pools: list[list[Sample]] = [[] for _ in jobs]
         if not self._varies:
             self._draw(jobs, pools, [1] * len(jobs))

@@ -1,7 +1,6 @@
 """Which model to ask, where and how, and the backend that follows from it."""
 
 import math
-import os
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -42,12 +41,6 @@ class Settings:
         for name in ("max_tokens", "context", "timeout", "concurrency"):
             if not 0 < getattr(self, name) < math.inf:
                 raise SarcasmError(f"{name} is {getattr(self, name)}. Choose a number above 0.")
-
-    @classmethod
-    def of(cls, model: str | os.PathLike[str] | None, base_url: str | None, **others: Any) -> "Settings":
-        if model is None and base_url is not None:
-            raise SarcasmError("a base URL was given but no model. Name one that the server has.")
-        return cls(cls.model if model is None else os.fspath(model), base_url, **others)
 
     def backend(self) -> "Backend":
         needs, cure = (LOCAL_CHAT, DIALOGUE_CURE) if self.base_url is None else (REMOTE_CHAT, REMOTE_CURE)

@@ -1,28 +1,25 @@
 """The four methods as systems: a sentence is a dialogue of one turn."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from onmt_sarcasm.base import Rewrite, Style, System
 from onmt_sarcasm.dialogue.methods import Job
 from onmt_sarcasm.dialogue.results import as_result
 from onmt_sarcasm.dialogue.sampling import Sample, Sampler, Standing
-from onmt_sarcasm.dialogue.settings import REPLY, Settings
+from onmt_sarcasm.dialogue.settings import REPLY
 from onmt_sarcasm.dialogue.turns import Turn
 from onmt_sarcasm.io.result import Result
 
 SPEAKER = "Speaker"
 _sharing = Lock()
-
-
-@lru_cache(maxsize=1)
-def _local(model: str, cache: Path | None) -> Sampler:
-    """One copy of a local model serves all four."""
-    return Sampler(Settings(model), cache=cache)
+# One copy of a local model serves all four.
+_shared: Callable[..., Sampler] = lru_cache(maxsize=1)(Sampler)
 
 
 class Chat(System):
@@ -33,16 +30,13 @@ class Chat(System):
         self,
         model: str | os.PathLike[str] | None = None,
         decline: bool = True,
-        *,
-        base_url: str | None = None,
-        cache: str | os.PathLike[str] | None = None,
-        thinking: bool = True,
+        samples: int | None = None,
+        **options: Any,
     ) -> None:
         super().__init__(None if model is None else Path(model), decline)
-        settings = Settings.of(model.as_posix() if isinstance(model, Path) else model, base_url, thinking=thinking)
-        store, self.method = None if cache is None else Path(cache).absolute(), self.name.replace("_", "-")
+        self.method, self.samples = self.name.replace("_", "-"), samples
         with _sharing:
-            self.sampler = _local(settings.model, store) if base_url is None else Sampler(settings, cache=store)
+            self.sampler = (Sampler if options.get("base_url") or options.get("cache") else _shared)(model, **options)
 
     def rewrite(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         return self._towards("sarcastic", None, texts, seed, n)
@@ -60,7 +54,9 @@ class Chat(System):
 
     def _towards(self, style: str, tone: str | None, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         jobs = [Job((Turn(SPEAKER, text),), style, self.method, seed, tone) for text in texts]
-        return [self._result(job, own[:n]) for job, own in zip(jobs, self.sampler.run(jobs, n=n), strict=True)]
+        return [
+            self._result(job, own[:n]) for job, own in zip(jobs, self.sampler.run(jobs, self.samples, n), strict=True)
+        ]
 
     def _result(self, job: Job, samples: Sequence[Sample]) -> Result:
         """As with our own models, only a draft that passes the hard checks is an output."""

@@ -52,17 +52,21 @@ def next_speaker(dialogue: Dialogue) -> str:
 
 
 def _role(turn: Any) -> Any:
-    return turn.get("role") if isinstance(turn, Mapping) and "speaker" not in _fields(turn) else None
+    fields = _fields(turn) if isinstance(turn, Mapping) else {}
+    return tidy(str(fields["role"])).casefold() if "role" in fields and "speaker" not in fields else None
 
 
 def _message_as_turn(turn: Any) -> Any:
     """An OpenAI message's content is text, null beside a tool call, or a list of parts."""
     if _role(turn) is None:
         return turn
-    content = turn.get("content", turn.get("text"))
+    fields = _fields(turn)
+    content = fields.get("content", fields.get("text"))
+    if content is None and "tool_calls" not in fields:
+        raise SarcasmError("a message has no 'content'; give it as a string")
     if isinstance(content, list):
         content = " ".join(str(part["text"]) for part in content if isinstance(part, Mapping) and "text" in part)
-    return {"speaker": turn.get("name") or turn["role"], "text": "" if content is None else content}
+    return {"speaker": fields.get("name") or _role(turn), "text": "" if content is None else content}
 
 
 def _fields(value: Mapping[Any, Any]) -> dict[str, Any]:

@@ -5,13 +5,14 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from multiprocessing.pool import ThreadPool
+from threading import Semaphore
 from typing import Any
 from urllib.parse import urlsplit
 
 import openai
 
 from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply, without_system_role
-from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.errors import SarcasmError, ServerError
 
 RETRIES = 3
 _FIRST_WAIT = 0.5
@@ -56,7 +57,7 @@ class Remote(Backend):
             base_url=base_url, api_key=self._key or "none", timeout=timeout, max_retries=RETRIES
         )
         self._refused: set[str] = set()
-        self._reached = False
+        self._reached, self._in_flight = False, Semaphore(concurrency)
 
     def count(self, messages: Sequence[Message]) -> int:
         return sum(len(message["content"].encode()) // _BYTES_A_TOKEN + _TOKENS_A_MESSAGE for message in messages)
@@ -71,7 +72,8 @@ class Remote(Backend):
         for attempt in range(RETRIES + 1):
             time.sleep(attempt and _FIRST_WAIT * 2 ** (attempt - 1))
             try:
-                reply = _read(self._post(call))
+                with self._in_flight:
+                    reply = _read(self._post(call))
             except openai.APIError as error:
                 return self._fault(error)
             if reply.answered:
@@ -115,7 +117,7 @@ class Remote(Backend):
             reason = f"the connection to {self._server} failed ({self._quote(error.__cause__ or error)}). "
             reason += "Check that the server is running at that address"
         if fatal and not self._reached:
-            raise SarcasmError(f"{reason}.") from None
+            raise ServerError(f"{reason}.") from None
         return Reply(reason, "unanswered")
 
     def _cure(self, error: openai.APIStatusError) -> str:

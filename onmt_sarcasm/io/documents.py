@@ -27,7 +27,8 @@ class Form(Enum):
 class Record:
     """One text and its line or row number. With a ``problem``, it fails without reaching a system.
 
-    A ``warning`` says that it may not be what the user meant.
+    A ``warning`` says that it may not be what the user meant. ``scalar`` is a JSON number or truth value that
+    stands in the text's place.
     """
 
     number: int
@@ -35,6 +36,7 @@ class Record:
     problem: str | None = None
     warning: str | None = None
     oversized: Line | None = None
+    scalar: str | None = None
 
 
 R = TypeVar("R", bound=Record)

@@ -30,7 +30,8 @@ def sample(model: Seq2Seq, memory: Any, state: Any, max_length: int) -> Tensor:
 
 def beam_search(model: Seq2Seq, sentences: Sequence[Words], *settings: Any, **named: Any) -> Outputs:
     """Return the words of each sentence's ``hypotheses``."""
-    found = hypotheses(model, sentences, *settings, **named | {"scored": False})
+    named["scored"] = False
+    found = hypotheses(model, sentences, *settings, **named)
     return [[words for words, _ in own] for own in found]
 
 

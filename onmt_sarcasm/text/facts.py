@@ -28,14 +28,17 @@ def _words(text: str) -> set[str]:
     return {match[1].lower() for match in _WORD.finditer(text)}
 
 
-def names(text: str) -> set[str]:
-    """Return the capitalised words in lower case, but for ordinary ones that start a sentence or are stressed."""
+def names(text: str, gaps: tuple[str, ...] = (" ",)) -> set[str]:
+    """Return the capitalised words in lower case, but for ordinary ones that start a sentence or are stressed.
+
+    A word is inside a sentence if one of the ``gaps`` parts it from a word in lower case.
+    """
     found, before = set(), ""
     for match in _WORD.finditer(text):
         word = match[1]
         forms = {word.lower(), fold(match[0])}
         ordinary = any(english.is_known(form) and english.spelling(form).islower() for form in forms)
-        inside = before.islower() and text[max(0, match.start() - 2) : match.start()] == f"{before[-1]} "
+        inside = before.islower() and text.endswith(tuple(before[-1] + gap for gap in gaps), 0, match.start())
         if word not in _FIRST_PERSON and word[0].isupper() and (not ordinary or (inside and not word.isupper())):
             found.add(word.lower())
         before = word
@@ -68,9 +71,11 @@ def keeps_all(source: str, output: str, keep_hashtags: bool = True, context: str
 
 
 def keeps_spans(source: str, output: str) -> bool:
-    """Say whether the links, mentions and emoji are there, from a model that read them unshielded."""
-    return all(span in output for span in _spans(source, "code", "mention", "emoji"))
+    """Say whether the links, mentions, emoji and people addressed are there, from a model that read them bare."""
+    kept = all(span in output for span in _spans(source, "code", "mention", "emoji"))
+    return kept and names(source, (", ",)) <= _words(output)
 
 
 def adds_no_span(source: str, output: str) -> bool:
-    return all(span in source for span in _spans(output, "code", "mention"))
+    known = all(span in source for span in _spans(output, "code", "mention"))
+    return known and names(output, (", ",)) <= _words(source) | set(english.words(source))

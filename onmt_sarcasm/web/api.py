@@ -12,8 +12,7 @@ from onmt_sarcasm.dialogue.rewriter import DialogueRewriter
 from onmt_sarcasm.engines.threads import AbandonedError, abandoned
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.web import bodies, openapi
-from onmt_sarcasm.web.guard import NOBODY, Allowed
-from onmt_sarcasm.web.hosting import new_app
+from onmt_sarcasm.web.hosting import MAX_BODY_BYTES
 from onmt_sarcasm.web.pool import Pool
 
 _TEXT_ROUTES: dict[str, tuple[type[bodies.Texts], str]] = {
@@ -27,9 +26,7 @@ _GET_ROUTES = {"systems": "The systems, and what each can do here.", "health": "
 _CLIENT_CLOSED = 499
 
 
-def create_app(host: str, pool: Pool | None = None, allowed: Allowed = NOBODY) -> Flask:
-    app, pool = new_app(host, allowed=allowed), pool or Pool()
-
+def add_routes(app: Flask, pool: Pool) -> None:
     @app.before_request
     def watch_the_client() -> None:
         abandoned.set(request.environ.get("waitress.client_disconnected", bool))
@@ -41,7 +38,7 @@ def create_app(host: str, pool: Pool | None = None, allowed: Allowed = NOBODY) -
     @app.get("/api/health")
     def health() -> dict[str, Any]:
         limits = {"characters": MAX_CHARACTERS, "texts": bodies.MOST_TEXTS, "n": bodies.MOST_OUTPUTS}
-        return {"status": "ok", "version": __version__, "limits": limits}
+        return {"status": "ok", "version": __version__, "limits": limits | {"bytes": MAX_BODY_BYTES}}
 
     @app.get("/openapi.json")
     def describe() -> dict[str, Any]:
@@ -70,8 +67,6 @@ def create_app(host: str, pool: Pool | None = None, allowed: Allowed = NOBODY) -
             return writer.rewrite(own, style=body.style, seed=body.seed, tone=body.tone)
 
         return _answer(pool.run(body.system or pool.default, write, body.items()), many=body.dialogues is not None)
-
-    return app
 
 
 def _answer(results: Sequence[Result], many: bool) -> dict[str, Any]:

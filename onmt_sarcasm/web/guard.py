@@ -56,9 +56,9 @@ def guard(app: Flask, host: str, allowed: Allowed) -> None:
     @app.before_request
     def refuse_other_sites() -> None:
         if not _is_our_name(request.headers.get("Host", ""), {"localhost", host.lower(), *allowed.hosts}):
-            abort(403, "this server does not go by that name. Open the address that it printed.")
+            abort(403, "this server does not go by that name. Open the address that it printed, or add --allow-host.")
         if _is_from_elsewhere() and not is_invited():
-            abort(403, "requests from other sites are refused. Use this server's own page.")
+            abort(403, "requests from other sites are refused. Use this server's own page, or add --allow-origin.")
 
     @app.after_request
     def restrict(response: Response) -> Response:

@@ -11,10 +11,10 @@ import waitress
 from flask import Flask, Response, abort, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
-from onmt_sarcasm.errors import SarcasmError
+from onmt_sarcasm.errors import SarcasmError, ServerError
 from onmt_sarcasm.web.guard import NOBODY, Allowed, guard
 
-_MAX_BODY_BYTES = 256 * 1024
+MAX_BODY_BYTES = 256 * 1024
 # A request keeps its thread while it waits for a system, so there are many more than there are cores.
 _THREADS = 96
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -25,7 +25,7 @@ _STATIC = Path(__file__).with_name("static")
 def new_app(host: str, pages: Path = _STATIC, allowed: Allowed = NOBODY) -> Flask:
     """Return a guarded app that serves the folder ``pages``, with the shared style and script beside it."""
     app = Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = _MAX_BODY_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     guard(app, host, allowed)
     files = {path.name: path for path in (*_STATIC.glob("shared.*"), *pages.iterdir())}
@@ -39,12 +39,12 @@ def new_app(host: str, pages: Path = _STATIC, allowed: Allowed = NOBODY) -> Flas
 
     @app.errorhandler(SarcasmError)
     def bad_request(error: SarcasmError) -> tuple[dict[str, str], int]:
-        return {"error": str(error)}, 400
+        return {"error": str(error)}, 502 if isinstance(error, ServerError) else 400
 
     @app.errorhandler(HTTPException)
     def other_error(error: HTTPException) -> tuple[dict[str, str | None], int]:
         causes: dict[int | None, str] = {
-            413: f"the request is over {_MAX_BODY_BYTES // 1024} KB. Send less text at once.",
+            413: f"the request is over {MAX_BODY_BYTES // 1024} KB. Send less text at once.",
             500: "the server failed. Its terminal shows the cause.",
         }
         return {"error": causes.get(error.code, error.description)}, error.code or 500

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from onmt_sarcasm import __version__
@@ -17,7 +18,7 @@ def _json(schema: dict[str, Any]) -> dict[str, Any]:
 
 def describe(posts: Mapping[str, tuple[type[Body], str]], gets: Mapping[str, str]) -> dict[str, Any]:
     """``posts`` holds each route's body and summary, and ``gets`` each one's summary."""
-    models = dict.fromkeys([*(body for body, _ in posts.values()), Results, Error])
+    models: list[type[BaseModel]] = [*dict.fromkeys(body for body, _ in posts.values()), Results, Error]
     _, schemas = models_json_schema([(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}")
     one_or_many = {"oneOf": [{"$ref": _SCHEMAS + name} for name in ("Result", "Results")]}
     answers = {

@@ -27,6 +27,11 @@ class Pool:
         self.default, self.decline = systems.chosen(default, chat.get("base_url")), decline
         self._model, self._chat, self.remote = model, chat, chat.get("base_url") is not None
         self._fitted = [] if model is None or self.remote else _fitted(Path(model))
+        if model is not None and not self._fitted and self.default not in systems.CHAT and not self.remote:
+            raise SarcasmError(
+                f"{model} holds no system's weights. Name a folder made by `finetune`, or build/PROFILE/model. "
+                "For a chat model, add --base-url or --system few_shot."
+            )
         self._loaded: dict[str, System] = {}
         self._locks: defaultdict[str, Lock] = defaultdict(Lock)
         # Heavy libraries break when two threads import them at once.
@@ -68,11 +73,5 @@ class Pool:
 
 
 def _fitted(folder: Path) -> list[str]:
-    """Return the systems whose weights a folder holds. If none, it must be a chat model's folder or name."""
-    names = [name for name, entry in systems.registry().items() if any((folder / own).exists() for own in entry.marks)]
-    if not names and not (folder / "tokenizer_config.json").exists() and (folder.exists() or len(folder.parts) != 2):
-        raise SarcasmError(
-            f"{folder} holds no system's weights. Name a folder made by `finetune`, build/PROFILE/model, "
-            "or a chat model: its folder, OWNER/NAME on Hugging Face, or a name with --base-url."
-        )
-    return names
+    """Return the systems whose weights a folder holds."""
+    return [name for name, entry in systems.registry().items() if any((folder / own).exists() for own in entry.marks)]

@@ -1,6 +1,6 @@
 """The `serve` command."""
 
-from onmt_sarcasm.web import api, hosting
+from onmt_sarcasm.web import hosting, page
 from onmt_sarcasm.web.guard import NOBODY, Allowed
 from onmt_sarcasm.web.pool import Pool
 
@@ -10,4 +10,4 @@ def serve(host: str, port: int, pool: Pool | None = None, allowed: Allowed = NOB
     pool = pool or Pool()
     with hosting.listen(host, port) as listener:
         pool.get(pool.default)
-        hosting.serve(api.create_app(host, pool, allowed), host, listener)
+        hosting.serve(page.create_app(host, pool, allowed), host, listener)

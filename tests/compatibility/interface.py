@@ -15,7 +15,7 @@ from onmt_sarcasm import systems
 from onmt_sarcasm.baselines.monoses.recipe import Recipe as MonosesRecipe
 from onmt_sarcasm.dialogue.settings import Settings
 from onmt_sarcasm.training.onmt_train import TASKS, task_class
-from onmt_sarcasm.web.api import create_app
+from onmt_sarcasm.web.page import create_app
 
 PROGRAMS = ("onmt_sarcasm", "eval", "eval.rating", "eval.checks", "eval.bench", "eval.dialogue", "gazetteer")
 

@@ -110,10 +110,44 @@ def test_a_dialogue_can_go_to_any_system():
     assert (result.system, result.output) == ("rewriter", load().generate(["My train was cancelled again"])[0].output)
 
 
+def test_a_plain_turn_is_not_reversed_and_a_chat_system_gets_its_settings(server):
+    [result] = DialogueRewriter(system="rewriter").rewrite([dialogue("See you at the station.")], style="literal")
+    assert (result.output, "unchanged" in result.trace["notice"]) == ("See you at the station.", True)
+    DialogueRewriter("toy", base_url=server.url, system="zero_shot", max_tokens=50, samples=1).rewrite(
+        [dialogue("Hi.")]
+    )
+    assert [body["max_tokens"] for body in server.requests] == [50]
+    with pytest.raises(SarcasmError, match="takes no temperature"):
+        DialogueRewriter(system="rewriter", temperature=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "output"),
+    [
+        ("My boss is rude", "I'm sorry, I can't answer that.", ""),
+        ("My boss is rude", "I'd rather not be sarcastic about this.", ""),
+        ("You broke it, Mark.", "Nice work, Bill.", ""),
+        (
+            "It prints </think> all day.",
+            "<think>Dry.</think>Love that it prints </think>.",
+            "Love that it prints </think>.",
+        ),
+        (
+            "The bus was late. Then it rained.",
+            "Oh good, a late bus.\n\nAnd it rained!",
+            "Oh good, a late bus. And it rained!",
+        ),
+    ],
+)
+def test_refusals_and_other_names_fail_and_what_the_speaker_said_stays(chat, server, no_critic, text, reply, output):
+    server.script = lambda body: reply
+    assert chat.generate([text])[0].output == output
+
+
 def test_what_a_system_cannot_do_names_those_that_can(chat):
     with pytest.raises(SarcasmError, match=r"'rewriter' cannot reply.*rewriter_large.*few_shot"):
         load().reply(["Hello"])
-    with pytest.raises(SarcasmError, match=r"takes no base URL.*few_shot"):
+    with pytest.raises(SarcasmError, match=r"takes no base_url.*few_shot"):
         load("rewriter", base_url="http://127.0.0.1:1/v1")
     with pytest.raises(SarcasmError, match="no model"):
         load(base_url="http://127.0.0.1:1/v1")

@@ -6,10 +6,10 @@ import pytest
 
 from onmt_sarcasm import SarcasmError, __version__, load, systems
 from onmt_sarcasm.engines.threads import AbandonedError, abandoned
-from onmt_sarcasm.web.api import create_app
+from onmt_sarcasm.web.page import create_app
 from onmt_sarcasm.web.pool import Pool
 from tests.compatibility.test_release import FIXTURES
-from tests.dialogue.scripted import dialogue, serving
+from tests.dialogue.scripted import dialogue, error, serving
 
 LATE = "My train was cancelled again"
 
@@ -103,6 +103,9 @@ def test_it_detects_and_says_who_can_reply_and_how_to_stop_declining(server):
 
 def test_a_chat_server_writes_replies_and_dialogues(monkeypatch):
     monkeypatch.setattr("onmt_sarcasm.dialogue.sampling.critic", lambda: None)
+    with serving(lambda body: error(401)) as chat:
+        client = create_app("localhost", Pool(model="toy", base_url=chat.url)).test_client()
+        assert client.post("/api/reply", json={"text": LATE}).status_code == 502
     with serving() as chat:
         client = create_app("localhost", Pool(model="toy", base_url=chat.url)).test_client()
         assert client.post("/api/reply", json={"text": LATE, "tone": "biting"}).json["output"] == f"Oh good, {LATE}"
@@ -127,7 +130,7 @@ def test_openapi_describes_every_route_and_health_states_the_limits(server):
     names = ("generate", "interpret", "reply", "detect", "dialogue", "systems", "health")
     assert list(description["paths"]) == [f"/api/{name}" for name in names]
     assert list(description["components"]["schemas"]["Result"]["properties"]) == list(asdict(load().detect([" "])[0]))
-    limits = {"characters": 10_000, "texts": 64, "n": 10}
+    limits = {"characters": 10_000, "texts": 64, "n": 10, "bytes": 262_144}
     assert server.call("/api/health") == (200, {"status": "ok", "version": __version__, "limits": limits})
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from onmt_sarcasm import SarcasmError
-from onmt_sarcasm.web.api import create_app
 from onmt_sarcasm.web.guard import Allowed
+from onmt_sarcasm.web.page import create_app
 
 
 def get(headers, path="/api/systems", host="127.0.0.1"):

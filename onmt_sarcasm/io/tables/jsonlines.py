@@ -67,7 +67,8 @@ class JsonLines(LineDocument[Entry]):
             case [str() | None as text]:
                 return replace(entry, text=text or "")
             case [value]:
-                return replace(entry, problem=f"'{self._column}' holds {_KINDS[type(value)]}, not text")
+                problem = f"'{self._column}' holds {_KINDS[type(value)]}, not text"
+                return replace(entry, problem=problem, scalar=str(value) if isinstance(value, bool | float) else None)
             case []:
                 return replace(entry, problem=f"the object has no '{self._column}'")
             case _:

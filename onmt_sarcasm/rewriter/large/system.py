@@ -18,7 +18,7 @@ from onmt_sarcasm.rewriter.choosing import WRAP
 from onmt_sarcasm.rewriter.large.prompts import MEANING, REPLY, Cue, as_read, earlier_turns
 from onmt_sarcasm.rewriter.large.writer import Writer, sarcastic_cues
 from onmt_sarcasm.rewriter.passage import Passage
-from onmt_sarcasm.rewriter.system import KEPT, MOST_CHARACTERS, Rewriter, as_typed, fresh_tropes
+from onmt_sarcasm.rewriter.system import MOST_CHARACTERS, Rewriter, as_typed, fresh_tropes
 from onmt_sarcasm.text import english, facts
 
 DRAFTS, LITERAL_DRAFTS = 6, 4
@@ -58,9 +58,7 @@ class LargeRewriter(Rewriter):
     def _literal(self, passage: Passage, rng: Random, n: int) -> list[Draft]:
         default = super()._literal(passage, rng, 1)[0]
         rivals = [] if default.tag == WRAP else [default]
-        found = self._contest(passage.original, lambda: [Cue(MEANING)] * LITERAL_DRAFTS, rivals, rng, n)
-        # In a dialogue, a turn in which neither model finds anything to change is most likely plain already.
-        return found or [Draft(passage.original, KEPT) if self._context else default]
+        return self._contest(passage.original, lambda: [Cue(MEANING)] * LITERAL_DRAFTS, rivals, rng, n) or [default]
 
     def _reply_in(self, style: Style) -> Rewrite:
         return lambda texts, seed, n: side_by_side(partial(self._reply, style, seed=seed, n=n), texts)

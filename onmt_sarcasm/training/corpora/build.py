@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import math
 import re
 import sys
 from collections.abc import Callable
@@ -11,9 +12,6 @@ import pandas as pd
 
 from onmt_sarcasm.errors import SarcasmError, run_command
 from onmt_sarcasm.io.files import atomic_folder, write_json, write_lines
-from onmt_sarcasm.io.forms import named_form, open_document
-from onmt_sarcasm.io.reading import read_lines
-from onmt_sarcasm.io.tables.columns import UnchosenColumnError
 from onmt_sarcasm.io.vocabulary import write_vocabulary
 from onmt_sarcasm.progress import progress
 from onmt_sarcasm.text.normalise import normalise
@@ -21,9 +19,16 @@ from onmt_sarcasm.text.offensive import has_slur
 from onmt_sarcasm.training.corpora import datasets
 from onmt_sarcasm.training.corpora.cleaning import clean_tweet
 from onmt_sarcasm.training.corpora.overlap import OverlapFilter, held_out
+from onmt_sarcasm.training.corpora.own import Own
 
 MAX_WORDS = 30
 MIN_SENTENCES = 10
+_OVERLAP, _SHARED = "near copy of held-out text", "in two corpora"
+_CURES = {
+    "over": "Lift the limit with CORPUS_FLAGS='--max-words 0'.",
+    _OVERLAP: "They are test or judge data. CORPUS_FLAGS=--keep-overlap keeps them, and voids our scores.",
+    _SHARED: "Give each corpus its own sentences.",
+}
 
 # P and N lost their punctuation before they were published, which left bare entity names and clitics.
 _ENTITY_REMAINS = re.compile(r"\b(?:quot|lt|gt|amp)\b")
@@ -46,21 +51,21 @@ def clean_sentence(raw: str) -> str:
     return _STRETCHED.sub(r"\1\1", text)
 
 
-def clean_corpora(raw: dict[str, list[str]], protected: OverlapFilter) -> pd.DataFrame:
+def clean_corpora(raw: dict[str, list[str]], protected: OverlapFilter, max_words: int = MAX_WORDS) -> pd.DataFrame:
     """Return a row for each raw text: its ``corpus``, its clean ``text``, and the step that ``dropped`` it."""
     table = pd.DataFrame([(name, text) for name in raw for text in raw[name]], columns=["corpus", "raw"])
     table["text"] = [clean_sentence(text) for text in progress(table["raw"], "cleaning")]
     table["dropped"] = ""
     steps: dict[str, Callable[[pd.DataFrame], object]] = {
         "empty": lambda rows: rows["text"] == "",
-        "over 30 words": lambda rows: rows["text"].str.count(" ") >= MAX_WORDS,
+        f"over {max_words} words": lambda rows: rows["text"].str.count(" ") >= (max_words or math.inf),
         "slur": lambda rows: [has_slur(text) for text in rows["text"]],
-        "near copy of held-out text": lambda rows: [
+        _OVERLAP: lambda rows: [
             protected.holds_any(text, original)
             for text, original in progress(zip(rows["text"], rows["raw"], strict=True), "overlap", len(rows))
         ],
         "duplicate": lambda rows: rows.duplicated(["corpus", "text"]),
-        "in two corpora": lambda rows: rows.duplicated("text", keep=False),
+        _SHARED: lambda rows: rows.duplicated("text", keep=False),
     }
     for step, drops in steps.items():
         rows = table[table["dropped"] == ""]
@@ -76,34 +81,22 @@ def split(sentences: list[str]) -> dict[str, list[str]]:
     return {"train": ordered[2 * tenth :], "valid": ordered[tenth : 2 * tenth], "test": ordered[:tenth]}
 
 
-def _sentences(path: Path) -> list[str]:
-    """A table's other columns, and the rows of its other labels, would be learnt as text."""
-    if named_form(path):
-        try:
-            with open_document(path):
-                pass
-        except UnchosenColumnError as table:
-            raise SarcasmError(
-                f"{path} is a table, with the columns {table.listed}. "
-                "Save the sentences that you want as a .txt file, one a line."
-            ) from None
-    return read_lines(path)
-
-
-def build(folder: Path, own: dict[str, Path]) -> None:
+def build(folder: Path, own: dict[str, Own], max_words: int = MAX_WORDS, keep_overlap: bool = False) -> None:
     """Write the corpora to ``folder``, from the user's ``own`` files where given and public data otherwise."""
-    raw = {name: _sentences(own[name]) if name in own else read() for name, read in PUBLIC.items()}
-    table = clean_corpora(raw, held_out())
+    raw = {name: own[name].texts() if name in own else read() for name, read in PUBLIC.items()}
+    table = clean_corpora(raw, OverlapFilter([]) if keep_overlap else held_out(), max_words)
     report, splits = {}, {}
     for name in raw:
         rows = table[table["corpus"] == name]
         dropped = rows["dropped"][rows["dropped"] != ""].value_counts().to_dict()
         kept = rows["text"][rows["dropped"] == ""].tolist()
         if len(kept) < MIN_SENTENCES:
+            steps = ", ".join(f"{count} {step}" for step, count in dropped.items()) or "none"
+            usual = f"Give at least {MIN_SENTENCES} different English sentences."
+            cure = next((cure for step, cure in _CURES.items() if next(iter(dropped), "").startswith(step)), usual)
             raise SarcasmError(
                 f"corpus {name} ({own.get(name, 'public data')}) has {len(kept)} usable sentences of {len(rows)} "
-                f"(dropped: {dropped or 'none'}). Give at least {MIN_SENTENCES} different English sentences of "
-                f"up to {MAX_WORDS} words, one a line."
+                f"(dropped: {steps}). {cure}"
             )
         splits[name] = split(kept)
         report[name] = {"read": len(rows), "dropped": dropped} | {k: len(v) for k, v in splits[name].items()}
@@ -120,13 +113,21 @@ def build(folder: Path, own: dict[str, Path]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    add = parser.add_argument
     for name in "PNS":
-        parser.add_argument(f"--{name}", type=Path, metavar="FILE", help=f"your own corpus {name}")
+        add(f"--{name}", type=Path, metavar="FILE", help=f"your own corpus {name}")
+        add(f"--{name}-label", metavar="COLUMN=VALUE", help="take only these rows of its table")
+    add("--column", metavar="NAME", help="the column of any table that holds the sentences")
+    add("--max-words", type=int, default=MAX_WORDS, metavar="N", help="0 for no limit (default: %(default)s)")
+    add("--keep-overlap", action="store_true", help="keep near copies of test sentences and of the judges' data")
     args = parser.parse_args()
     folder: Path = args.folder
     if folder.exists() and any(folder.iterdir()) and not (folder / "report.json").exists():
         raise SarcasmError(f"{folder} holds other files, which would be lost. Name a new or empty folder.")
-    build(folder, {name: getattr(args, name) for name in "PNS" if getattr(args, name)})
+    given = {name: Own(getattr(args, name), args.column, getattr(args, f"{name}_label")) for name in "PNS"}
+    if fileless := [name for name, own in given.items() if own.label and not own.path]:
+        raise SarcasmError(f"corpus {fileless[0]} has a label but no file. Name its table, as in {fileless[0]}=FILE.")
+    build(folder, {name: own for name, own in given.items() if own.path}, args.max_words, args.keep_overlap)
 
 
 if __name__ == "__main__":

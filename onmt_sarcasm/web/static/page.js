@@ -11,7 +11,7 @@ let limits = {};
 
 const able = (command) => listing.systems.filter(({ can }) => can.includes(command));
 // The paper's systems and its baselines are for comparing.
-const writers = (command) => able(command).filter(({ name, can }) => name === listing.default || can.includes("tone"));
+const writers = (command) => able(command).filter(({ name, can }) => name === listing.default || can.includes("detect") || can.includes("tone"));
 
 function offerDirections() {
   for (const radio of form.elements.direction) radio.parentElement.hidden = !able(radio.value).length;

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from onmt_sarcasm import SarcasmError
 from onmt_sarcasm.training.corpora import build
 from onmt_sarcasm.training.corpora.overlap import OverlapFilter
+from onmt_sarcasm.training.corpora.own import Own
 
 
 @pytest.mark.parametrize(
@@ -50,7 +53,7 @@ def test_an_empty_corpus_is_refused_and_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(build, "held_out", lambda: OverlapFilter([]))
     (tmp_path / "mine.txt").write_text("\n\n")
     with pytest.raises(SarcasmError, match=r"mine\.txt.*0 usable sentences"):
-        build.build(tmp_path / "corpora", {"P": tmp_path / "mine.txt"})
+        build.build(tmp_path / "corpora", {"P": Own(tmp_path / "mine.txt")})
     assert not (tmp_path / "corpora").exists()
 
 
@@ -63,7 +66,42 @@ def test_the_overlap_index_finds_what_comparing_every_pair_finds(protected, cand
     assert (" ".join(candidate) in OverlapFilter(map(" ".join, protected))) == near
 
 
-def test_a_table_is_never_read_as_sentences(tmp_path):
-    (path := tmp_path / "labelled.csv").write_text("class,id,text\nnotsarc,1,The kettle was serviced.\n")
-    with pytest.raises(SarcasmError, match="with the columns 'class', 'id', 'text'"):
-        build._sentences(path)
+@pytest.mark.parametrize(
+    ("name", "text", "label"),
+    [
+        ("a.csv", 'class,text\nsarc,"Oh, good."\nnotsarc,It works.\n\nSarc ,Lovely.\n', "class=sarc"),
+        ("a.tsv", "Export\n\ntext\tlabel\nOh, good.\t1\nIt works.\t0\nLovely.\t1.0\n", "label=1"),
+        (
+            "a.jsonl",
+            '{"y": 1, "text": "Oh, good."}\n{"y": 0, "text": "It works."}\n{"y": "1", "text": "Lovely."}',
+            "y=1",
+        ),
+        (
+            "a.json",
+            '[{"y": true, "text": "Oh, good."}, {"y": null, "text": "No."}, {"y": true, "text": "Lovely."}]',
+            "y=TRUE",
+        ),
+    ],
+)
+def test_a_table_is_read_by_column_and_label_and_never_as_sentences(tmp_path, name, text, label):
+    (path := tmp_path / name).write_text(text)
+    assert Own(path, "text", label).texts() == ["Oh, good.", "Lovely."]
+    with pytest.raises(SarcasmError, match=r"with the columns.*'text'.*COLUMN=text"):
+        Own(path).texts()
+    with pytest.raises(SarcasmError, match=r"no row .* has 'x' .* Its labels are: '"):
+        Own(path, "text", f"{label.partition('=')[0]}=x").texts()
+
+
+def test_an_empty_result_names_the_filter_that_can_be_turned_off(tmp_path, monkeypatch):
+    things = ["bus", "tram", "cab", "van", "ship", "boat", "jet", "ferry", "lift", "bike"]
+    texts = [f"the {thing} is late again" for thing in things]
+    (tmp_path / "mine.txt").write_text("\n".join(texts))
+    monkeypatch.setattr(build, "PUBLIC", {"P": things.copy, "N": lambda: [f"no {t}" for t in things], "S": list})
+    monkeypatch.setattr(build, "held_out", lambda: OverlapFilter(texts))
+    run = partial(build.build, tmp_path / "corpora", {"S": Own(tmp_path / "mine.txt")})
+    with pytest.raises(SarcasmError, match=r"10 over 4 words.*--max-words 0"):
+        run(max_words=4)
+    with pytest.raises(SarcasmError, match=r"10 near copy.*--keep-overlap"):
+        run(max_words=0)
+    run(max_words=0, keep_overlap=True)
+    assert len((tmp_path / "corpora/S.train.txt").read_text().splitlines()) == 8
