@@ -16,7 +16,8 @@ from onmt_sarcasm.engines.embedded import network
 from onmt_sarcasm.engines.embedded.network import REACH, Array
 
 _CONTRIB = "com.microsoft"
-_OPSETS = {"": 23, _CONTRIB: 1}
+# ONNX Runtime 1.23, the last for Intel Macs, lacks parts of opset 23, and needs every zero point given.
+_OPSETS = {"": 21, _CONTRIB: 1}
 _IR_VERSION = 11
 
 
@@ -61,7 +62,7 @@ class _Graph:
 
     def norm(self, states: str, module: Any) -> str:
         weight = self.named(module.weight.detach().numpy(), module)
-        return self.op("RMSNormalization", states, weight, epsilon=module.variance_epsilon)
+        return self.op("SimplifiedLayerNormalization", states, weight, epsilon=module.variance_epsilon)
 
     def linear(self, states: str, *modules: Any) -> list[str]:
         """Apply each module to ``states``, rounded row by row: T5 has a few pieces that dwarf the rest."""
@@ -73,7 +74,8 @@ class _Graph:
         for module in modules:
             rows, scales = _quantise(module.weight)
             weight, scale = self.named(rows.T.copy(), module), self.named(scales, module, "scale")
-            products.append(self.op("MatMulIntegerToFloat", rounded, weight, one, scale, middle, domain=_CONTRIB))
+            inputs = rounded, weight, one, scale, middle, np.array(0, np.int8)
+            products.append(self.op("MatMulIntegerToFloat", *inputs, domain=_CONTRIB))
         return [self.op("Mul", product, step) for product in products]
 
     def heads(self, states: str, *modules: Any) -> list[str]:
