@@ -40,7 +40,7 @@ $(LARGE)/model/writer/adapter.json: $(LARGE_DATA) $(call code,onmt_sarcasm.train
 	$(LARGE_STEP).writer $< $(LARGE)
 
 $(LARGE)/model/critic/adapter.json: $(LARGE_DATA) $(call code,onmt_sarcasm.training.large.critic) | $(READY)
-	$(LARGE_STEP).critic $< $(@D) --exclude $(KEPT_APART)
+	$(LARGE_STEP).critic $< $(LARGE) --exclude $(KEPT_APART)
 
 ship-rewriter-large: rewriter-large
 	rm -rf $(WEIGHTS)/rewriter_large && cp -R $(LARGE)/model $(WEIGHTS)/rewriter_large

@@ -6,17 +6,18 @@ writer:
   alpha: 32
   frozen_layers: 8 # The lowest layers get no adapter, and so no backward pass.
   tokens_a_step: 400
+  preference_weight: 0.3 # Of the loss that sets a correction above the draft that it corrects.
   seed: 1
   # A round is one pass over a share of the messages in some files of recipes/data/large, from the last round's adapter.
   rounds:
     - {learning_rate: 4.0e-4, shares: {written/*: 1}}
+    - {learning_rate: 2.0e-4, shares: {graded/round1: 1}, most_targets: 5}
 critic:
   base: cross-encoder/nli-MiniLM2-L6-H768
   revision: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
   rank: 16
   batch_size: 16
-  learning_rate: 6.0e-4
-  passes: 1
   seed: 1
-  # The share of the messages in some files of recipes/data whose graded drafts it learns from.
-  shares: {large/graded/*: 1, later/grades: 0.2}
+  # As above, from the files of recipes/data. It meets the writer's own drafts again last.
+  rounds:
+    - {learning_rate: 7.0e-4, shares: {large/imitated/*: 1, large/graded/round1: 1, later/grades: 0.3}}

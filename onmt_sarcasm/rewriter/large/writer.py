@@ -40,6 +40,14 @@ class Writer:
     def draft(self, text: str, cues: Sequence[Cue], rng: Random, context: str = "") -> list[tuple[Cue, Draft]]:
         """Return a draft for each cue, but for those that run on too long. Their tags are the tropes, or LITERAL."""
         (end,) = self._encode(END)
+        finished = set()
+
+        def enough(row: int, tokens: list[int]) -> bool:
+            """A step costs nearly as much for one draft as for all, so the last quarter are not waited for."""
+            if tokens[-1] == end:
+                finished.add(row)
+            return len(finished) >= len(cues) - len(cues) // 4
+
         written = self._model.write(
             [self._start, *self._encode(message(text, context))],
             [self._encode(cue.prompt) for cue in cues],
@@ -48,6 +56,7 @@ class Writer:
             temperature=TEMPERATURE,
             top_k=_TOP_K,
             seed=rng.getrandbits(31),
+            done=enough,
         )
         return [
             (cue, Draft(tidy(self._tokenizer.decode(tokens)), cue.trope or LITERAL, fmean(log_probs)))

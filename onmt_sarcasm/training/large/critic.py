@@ -1,6 +1,7 @@
 """Tuning the critic's low-rank adapter on graded drafts of both rewriters."""
 
 import argparse
+import json
 import math
 import sys
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from random import Random
 from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, set_seed
@@ -21,16 +22,16 @@ from onmt_sarcasm.engines.local.roberta import MAX_TOKENS
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.recipes import load_recipe
 from onmt_sarcasm.rewriter.large.prompts import MEANING, SARCASM, Cue
-from onmt_sarcasm.training.large.examples import Row, kept_apart, read_data
-from onmt_sarcasm.training.large.recipe import Critic, Recipe
-from onmt_sarcasm.training.large.tuning import tune
+from onmt_sarcasm.training.large.examples import Row, kept_apart, read_data, store
+from onmt_sarcasm.training.large.recipe import Critic, CriticRound, Recipe
+from onmt_sarcasm.training.large.tuning import EXAMPLES, in_rounds, tune
 from onmt_sarcasm.training.rewriter import data
 
 
-def graded_rows(recipe: Critic, exclude: Sequence[Path]) -> list[Row]:
-    """Return a share of the messages in each of the recipe's files, with all of their graded drafts."""
-    rng, is_apart, rows = Random(recipe.seed), kept_apart(exclude), []
-    for pattern, share in recipe.shares.items():
+def graded_rows(shares: dict[str, float], seed: int, exclude: Sequence[Path]) -> list[Row]:
+    """Return a share of the messages in each of some files, with all of their graded drafts."""
+    rng, is_apart, rows = Random(seed), kept_apart(exclude), []
+    for pattern, share in shares.items():
         found = list(read_data(pattern.removeprefix("large/"))) if pattern.startswith("large/") else _defaults(pattern)
         chosen = {message for message in dict.fromkeys(row.message for row in found) if rng.random() < share}
         rows += [row for row in found if row.message in chosen and row.grade is not None and is_apart(row)]
@@ -50,7 +51,7 @@ def masked_loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
     return (losses * ~labels.isnan()).sum(1).mean()
 
 
-def train(rows: Sequence[Row], recipe: Critic, folder: Path) -> None:
+def train(rows: Sequence[Row], recipe: Critic, own: CriticRound, earlier: Path | None, folder: Path) -> None:
     set_seed(recipe.seed)
     tokenizer = AutoTokenizer.from_pretrained(recipe.base, revision=recipe.revision)
     base = AutoModelForSequenceClassification.from_pretrained(
@@ -64,9 +65,8 @@ def train(rows: Sequence[Row], recipe: Critic, folder: Path) -> None:
         attention_probs_dropout_prob=0.0,
     )
     modules = r"roberta\.encoder\..*\.(query|key|value|dense)"
-    model = get_peft_model(
-        base, LoraConfig(task_type="SEQ_CLS", r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=modules)
-    )
+    lora = LoraConfig(task_type="SEQ_CLS", r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=modules)
+    model = PeftModel.from_pretrained(base, earlier, is_trainable=True) if earlier else get_peft_model(base, lora)
     dataset = [
         {
             "input_ids": tokenizer.encode(row.message, row.target, truncation=True, max_length=MAX_TOKENS),
@@ -77,8 +77,8 @@ def train(rows: Sequence[Row], recipe: Critic, folder: Path) -> None:
         for row in rows
     ]
     arguments = {
-        "learning_rate": recipe.learning_rate,
-        "num_train_epochs": recipe.passes,
+        "learning_rate": own.learning_rate,
+        "num_train_epochs": own.passes,
         "per_device_train_batch_size": recipe.batch_size,
         "train_sampling_strategy": "group_by_length",
         "seed": recipe.seed,
@@ -96,7 +96,15 @@ def main() -> None:
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="more files whose texts are kept apart")
     args = parser.parse_args()
     recipe = load_recipe(Recipe, args.recipe).critic
-    train(graded_rows(recipe, args.exclude), recipe, args.folder)
+    folders = [args.folder / f"critic{number}" for number in range(1, len(recipe.rounds) + 1)]
+    rows = [graded_rows(own.shares, recipe.seed + place, args.exclude) for place, own in enumerate(recipe.rounds)]
+    for folder, own in zip(folders, rows, strict=True):
+        store(folder / EXAMPLES, list(map(json.dumps, own)))
+    in_rounds(
+        folders,
+        lambda place, earlier: train(rows[place], recipe, recipe.rounds[place], earlier, folders[place]),
+        args.folder / "model" / "critic",
+    )
 
 
 if __name__ == "__main__":

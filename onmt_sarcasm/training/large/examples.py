@@ -5,6 +5,7 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -32,10 +33,11 @@ class Row(NamedTuple):
 
 
 class Example(NamedTuple):
-    """A prompt's shared part, and each (cue, target) that follows it."""
+    """A prompt's shared part, each (cue, target) that follows it, and (place of a target, worse draft) pairs."""
 
     message: str
     targets: list[tuple[str, str]]
+    rejected: Sequence[tuple[int, str]] = ()
 
 
 def read_data(pattern: str) -> Iterator[Row]:
@@ -53,14 +55,34 @@ def kept_apart(exclude: Sequence[Path]) -> Callable[[Row], bool]:
     return lambda row: not any(known.holds_any(row.message, row.target) for known in (own, held_out()))
 
 
-def examples(rows: Iterable[Row]) -> list[Example]:
-    """Group the rows by message. Of graded drafts, only the sendable are learnt."""
+def examples(rows: Iterable[Row], most: int | None = None) -> list[Example]:
+    """Group the rows by message, with at ``most`` so many targets, corrections first.
+
+    Of graded drafts, only the sendable are targets. One that corrects a worse draft follows it, with the same cue.
+    """
     grouped = defaultdict(list)
-    for row in rows:
-        if row.grade is None or row.grade >= SENDABLE:
+    for before, row in pairwise([None, *rows]):
+        if row and _is_target(row):
             passage = as_read(row.message)
-            grouped[message(passage.text, row.context)].append((row.cue.prompt, passage.abridge(row.target)))
-    return [Example(*item) for item in grouped.items()]
+            corrects = before and before[:3] == row[:3] and not _is_target(before)
+            worse = passage.abridge(before.target) if before and corrects else None
+            grouped[message(passage.text, row.context)].append((row.cue.prompt, passage.abridge(row.target), worse))
+    found = []
+    for text, all_of_them in grouped.items():
+        own = sorted(all_of_them, key=lambda target: target[2] is None)[:most]
+        rejected = [(place, worse) for place, (_, _, worse) in enumerate(own) if worse]
+        found.append(Example(text, [(cue, target) for cue, target, _ in own], rejected))
+    return found
+
+
+def _is_target(row: Row) -> bool:
+    return row.grade is None or row.grade >= SENDABLE
+
+
+def store(path: Path, lines: list[str]) -> None:
+    """An unchanged file keeps its date, so that its round is not trained again."""
+    if not path.exists() or read_utf8_lines(path) != lines:
+        write_lines(path, lines)
 
 
 def read_examples(path: Path) -> list[Example]:
@@ -77,14 +99,12 @@ def main() -> None:
     for number, own in enumerate(recipe.rounds, 1):
         rng, path = Random(recipe.seed + number), args.folder / f"round{number}" / "examples.jsonl"
         lines = [
-            json.dumps(example)
+            json.dumps(example if example.rejected else example[:2])
             for pattern, share in own.shares.items()
-            for example in examples(filter(is_apart, read_data(pattern)))
+            for example in examples(filter(is_apart, read_data(pattern)), own.most_targets)
             if rng.random() < share
         ]
-        # An unchanged file keeps its date, so that its round is not trained again.
-        if not path.exists() or read_utf8_lines(path) != lines:
-            write_lines(path, lines)
+        store(path, lines)
 
 
 if __name__ == "__main__":

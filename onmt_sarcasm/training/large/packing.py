@@ -1,6 +1,6 @@
 """Laying examples end to end with no padding, so that a message is read once for all of its targets."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -8,10 +8,14 @@ from torch import Tensor
 
 
 class Tree(NamedTuple):
-    """A message's tokens, and the (cue, target) tokens of each branch that follows it."""
+    """A message's tokens, and the (cue, target) tokens of each branch that follows it.
+
+    ``worse_than`` maps a rejected branch's place to that of the branch which corrects it.
+    """
 
     trunk: list[int]
     branches: list[tuple[list[int], list[int]]]
+    worse_than: Mapping[int, int] = {}
 
     @property
     def size(self) -> int:
@@ -33,15 +37,19 @@ def packs(trees: Iterable[Tree], tokens: int) -> Iterator[list[Tree]]:
 def tensors(pack: Sequence[Tree]) -> dict[str, Tensor]:
     """Return a causal model's inputs, in which a token sees its own trunk and its own branch and nothing else.
 
-    ``labels`` (targets,) are the tokens to predict at the places ``logits_to_keep``.
+    ``labels`` (3, targets) has the token to predict at each of the places ``logits_to_keep``, the number of its branch
+    in the pack, and that of the branch which corrects it, or -1.
     """
     rows, places, labels = [], list[int](), []
-    for number, (trunk, branches) in enumerate(pack):
+    first = 0
+    for number, (trunk, branches, worse_than) in enumerate(pack):
         rows += [(token, position, number, 0) for position, token in enumerate(trunk)]
         for branch, (cue, target) in enumerate(branches, 1):
             rows += [(token, position, number, branch) for position, token in enumerate(cue + target[:-1], len(trunk))]
             places += range(len(rows) - len(target), len(rows))
-            labels += target
+            better = first + worse_than[branch - 1] if branch - 1 in worse_than else -1
+            labels += [(token, first + branch - 1, better) for token in target]
+        first += len(branches)
     ids, positions, trees, limbs = torch.tensor(rows).T
     visible = ((trees[:, None] == trees) & ((limbs[:, None] == limbs) | (limbs == 0))).tril()
     return {
@@ -49,5 +57,5 @@ def tensors(pack: Sequence[Tree]) -> dict[str, Tensor]:
         "position_ids": positions[None],
         "attention_mask": visible[None, None],
         "logits_to_keep": torch.tensor(places),
-        "labels": torch.tensor(labels),
+        "labels": torch.tensor(labels).T,
     }

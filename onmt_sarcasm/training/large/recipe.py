@@ -1,6 +1,6 @@
 """The keys of recipes/rewriter/large.yaml, which says what each is."""
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from onmt_sarcasm.io.recipes import Schema
 
@@ -8,6 +8,7 @@ from onmt_sarcasm.io.recipes import Schema
 class Round(Schema):
     learning_rate: PositiveFloat
     shares: dict[str, PositiveFloat]
+    most_targets: PositiveInt | None = None
 
 
 class Writer(Schema):
@@ -17,8 +18,15 @@ class Writer(Schema):
     alpha: PositiveInt
     frozen_layers: NonNegativeInt
     tokens_a_step: PositiveInt
+    preference_weight: NonNegativeFloat
     seed: int
     rounds: list[Round] = Field(min_length=1)
+
+
+class CriticRound(Schema):
+    learning_rate: PositiveFloat
+    passes: PositiveFloat = 1
+    shares: dict[str, PositiveFloat]
 
 
 class Critic(Schema):
@@ -26,10 +34,8 @@ class Critic(Schema):
     revision: str
     rank: PositiveInt
     batch_size: PositiveInt
-    learning_rate: PositiveFloat
-    passes: PositiveFloat
     seed: int
-    shares: dict[str, PositiveFloat]
+    rounds: list[CriticRound] = Field(min_length=1)
 
 
 class Recipe(Schema):

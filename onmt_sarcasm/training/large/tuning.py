@@ -10,10 +10,28 @@ import torch
 from transformers import Trainer, TrainingArguments
 from transformers.trainer_utils import get_last_checkpoint
 
-from onmt_sarcasm.engines.local.adapters import describe
+from onmt_sarcasm.engines.local.adapters import MANIFEST, describe
 from onmt_sarcasm.engines.local.hub import Pin
 from onmt_sarcasm.engines.local.weights import ADAPTER_FILES
+from onmt_sarcasm.io.files import atomic_folder
 from onmt_sarcasm.opennmt.allocator import keep_freed_memory
+
+EXAMPLES = "examples.jsonl"
+
+
+def in_rounds(folders: Sequence[Path], train: Callable[[int, Path | None], None], model: Path) -> None:
+    """Train each round whose examples or start are newer than its adapter, and copy the last adapter to ``model``.
+
+    ``train`` gets a round's place and the folder of the one before.
+    """
+    for place, folder in enumerate(folders):
+        earlier = folders[place - 1] if place else None
+        made, needed = folder / MANIFEST, [folder / EXAMPLES, *([earlier / MANIFEST] if earlier else [])]
+        if not made.exists() or made.stat().st_mtime < max(path.stat().st_mtime for path in needed):
+            train(place, earlier)
+    with atomic_folder(model) as staged:
+        for name in (*ADAPTER_FILES, MANIFEST):
+            shutil.copyfile(folders[-1] / name, staged / name)
 
 
 def tune(

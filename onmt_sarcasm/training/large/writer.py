@@ -2,30 +2,29 @@
 
 import argparse
 import random
-import shutil
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, softplus
 from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
 
-from onmt_sarcasm.engines.local.adapters import MANIFEST
 from onmt_sarcasm.engines.local.hub import Pin
-from onmt_sarcasm.engines.local.weights import ADAPTER_FILES
 from onmt_sarcasm.errors import run_command
-from onmt_sarcasm.io.files import atomic_folder
 from onmt_sarcasm.io.recipes import load_recipe
 from onmt_sarcasm.rewriter.large.prompts import END, START
 from onmt_sarcasm.training.large.examples import Example, read_examples
 from onmt_sarcasm.training.large.int8 import freeze_in_int8
 from onmt_sarcasm.training.large.packing import Tree, packs, tensors
 from onmt_sarcasm.training.large.recipe import Recipe, Round, Writer
-from onmt_sarcasm.training.large.tuning import tune
+from onmt_sarcasm.training.large.tuning import EXAMPLES, in_rounds, tune
+
+_BETA = 2.0
 
 
 def _trees(examples: Sequence[Example], tokenizer: Any) -> list[Tree]:
@@ -33,10 +32,13 @@ def _trees(examples: Sequence[Example], tokenizer: Any) -> list[Tree]:
         return list(tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True))
 
     start = tokenizer.convert_tokens_to_ids([START])
-    return [
-        Tree(start + encode(message), [(encode(cue), encode(f" {target}{END}")) for cue, target in targets])
-        for message, targets in examples
-    ]
+    trees = []
+    for message, targets, rejected in examples:
+        texts = [*targets, *((targets[place][0], worse) for place, worse in rejected)]
+        branches = [(encode(cue), encode(f" {target}{END}")) for cue, target in texts]
+        worse_than = {own: place for own, (place, _) in enumerate(rejected, len(targets))}
+        trees.append(Tree(start + encode(message), branches, worse_than))
+    return trees
 
 
 def _adapted(recipe: Writer, earlier: Path | None) -> Any:
@@ -55,8 +57,14 @@ def _adapted(recipe: Writer, earlier: Path | None) -> Any:
     return model.float()
 
 
-def _loss(outputs: Any, labels: Tensor, **_: Any) -> Tensor:
-    return cross_entropy(outputs.logits[0].float(), labels)
+def preference_loss(outputs: Any, labels: Tensor, weight: float, **_: Any) -> Tensor:
+    """The targets' cross-entropy, and SimPO's loss (Meng et al. 2024) on each correction and the draft it corrects."""
+    tokens, branches, better = labels
+    losses, rejected = cross_entropy(outputs.logits[0].float(), tokens, reduction="none"), better >= 0
+    means = losses.new_zeros(int(branches[-1]) + 1).index_add(0, branches, losses) / branches.bincount()
+    worse, corrections = torch.stack([branches, better])[:, rejected].unique(dim=1) if rejected.any() else ([], [])
+    preference = softplus(_BETA * (means[corrections] - means[worse])).sum() / (len(means) - len(worse))
+    return losses[~rejected].mean() + weight * preference
 
 
 def train_round(examples: Sequence[Example], recipe: Writer, own: Round, earlier: Path | None, folder: Path) -> None:
@@ -72,9 +80,8 @@ def train_round(examples: Sequence[Example], recipe: Writer, own: Round, earlier
         "save_steps": 10,
     }
     dataset, base = list(packs(trees, recipe.tokens_a_step)), Pin.of(recipe.base, recipe.revision)
-    tune(
-        _adapted(recipe, earlier), dataset, _loss, arguments, folder, base, data_collator=lambda batch: tensors(*batch)
-    )
+    loss = partial(preference_loss, weight=recipe.preference_weight)
+    tune(_adapted(recipe, earlier), dataset, loss, arguments, folder, base, data_collator=lambda batch: tensors(*batch))
 
 
 def main() -> None:
@@ -82,17 +89,13 @@ def main() -> None:
     parser.add_argument("recipe", type=Path)
     parser.add_argument("folder", type=Path, help="has a folder of examples for each round, which gets its adapter")
     args = parser.parse_args()
-    recipe, earlier = load_recipe(Recipe, args.recipe).writer, None
-    for number, own in enumerate(recipe.rounds, 1):
-        folder = args.folder / f"round{number}"
-        examples, made = folder / "examples.jsonl", folder / MANIFEST
-        needed = [examples, *([earlier / MANIFEST] if earlier else [])]
-        if not made.exists() or made.stat().st_mtime < max(path.stat().st_mtime for path in needed):
-            train_round(read_examples(examples), recipe, own, earlier, folder)
-        earlier = folder
-    with atomic_folder(args.folder / "model" / "writer") as staged:
-        for name in (*ADAPTER_FILES, MANIFEST):
-            shutil.copyfile(folder / name, staged / name)
+    recipe = load_recipe(Recipe, args.recipe).writer
+    folders = [args.folder / f"round{number}" for number in range(1, len(recipe.rounds) + 1)]
+
+    def train(place: int, earlier: Path | None) -> None:
+        train_round(read_examples(folders[place] / EXAMPLES), recipe, recipe.rounds[place], earlier, folders[place])
+
+    in_rounds(folders, train, args.folder / "model" / "writer")
 
 
 if __name__ == "__main__":
