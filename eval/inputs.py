@@ -5,12 +5,13 @@ import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.documents import Form
 from onmt_sarcasm.io.forms import named_form
 from onmt_sarcasm.io.reading import read_lines
+from onmt_sarcasm.io.result import Status
 from onmt_sarcasm.text.normalise import tidy
 
 
@@ -36,7 +37,11 @@ def read_outputs(path: Path, wanted: int | None = None) -> list[str]:
         # A record that had these names already gets `generate`'s with a suffix, after them.
         *_, suffix = (found[1] for key in record if (found := re.fullmatch(r"output(_\d+|)", key)))
         suffix = suffix if f"status{suffix}" in record else ""
-        outputs[number] = str(record[f"output{suffix}"]) if record.get(f"status{suffix}", "ok") == "ok" else ""
+        if (status := tidy(str(record.get(f"status{suffix}", "ok"))).casefold()) not in get_args(Status):
+            raise SarcasmError(
+                f"line {number} of {path} has the status '{status}'. Use {', '.join(get_args(Status))}, or leave it out."
+            )
+        outputs[number] = str(record[f"output{suffix}"]) if status == "ok" else ""
     return [outputs.get(n + 1, "") for n in range(wanted)] if wanted == max(outputs, default=0) else [*outputs.values()]
 
 

@@ -7,7 +7,8 @@ from itertools import islice
 from onmt_sarcasm.errors import SarcasmError
 
 SAMPLE = 2000
-_HOPELESS, _POOR = 0.2, 0.6
+# A small corpus's own vocabulary can cover under a fifth of the plain text that is trained beside it.
+_HOPELESS, _POOR = 0.05, 0.6
 
 
 def check_coverage(words: Iterable[str], sentences: Iterable[Sequence[str]], what: str) -> None:

@@ -12,12 +12,15 @@ writer:
   rounds:
     - {learning_rate: 4.0e-4, shares: {written/*: 1}}
     - {learning_rate: 2.0e-4, shares: {graded/round1: 1}, most_targets: 5}
+    - {learning_rate: 1.5e-4, shares: {graded/round2: 1}, most_targets: 5}
 critic:
   base: cross-encoder/nli-MiniLM2-L6-H768
   revision: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
   rank: 16
   batch_size: 16
   seed: 1
-  # As above, from the files of recipes/data. It meets the writer's own drafts again last.
+  # As above, from the files of recipes/data.
   rounds:
     - {learning_rate: 7.0e-4, shares: {large/imitated/*: 1, large/graded/round1: 1, later/grades: 0.3}}
+    # Imitations and corrections make a punchline look far safer than the writer's are, so it ends without them.
+    - {learning_rate: 3.0e-4, passes: 2, corrections: false, shares: {large/graded/*: 1, later/grades: 0.05}}

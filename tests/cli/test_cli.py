@@ -318,9 +318,10 @@ def test_start_up_imports_nothing_heavy_but_what_the_declining_model_needs(start
 
 def test_serve_defaults_to_loopback(run, monkeypatch):
     calls = []
-    monkeypatch.setattr("onmt_sarcasm.web.server.serve", lambda *address: calls.append(address))
+    monkeypatch.setattr("onmt_sarcasm.web.server.serve", lambda *arguments: calls.append(arguments))
     assert run(command=["serve"])[0] == run("--host", "::1", "--port", "0", command=["serve"])[0] == 0
-    assert calls == [("127.0.0.1", 8000), ("::1", 0)]
+    assert [(host, port) for host, port, _, _ in calls] == [("127.0.0.1", 8000), ("::1", 0)]
+    assert not any(allowed.origins or allowed.hosts for *_, allowed in calls)
 
 
 def test_serve_names_the_extra_that_it_needs(run, monkeypatch):

@@ -97,13 +97,14 @@ def test_a_sample_depends_on_its_seed_and_in_transformers_not_on_its_batch(tiny)
     assert [backend.ask([call])[0] for call in sampled] == expected
 
 
-def test_samples_of_one_prompt_differ_and_each_keeps_to_its_own_limit(tiny):
+def test_samples_of_one_prompt_differ_and_each_keeps_to_its_own_limit(tiny, monkeypatch):
     backend = Local(tiny("llama"), 4096)
+    monkeypatch.setattr(backend._tokenizer, "decode", lambda tokens, **_: " ".join(map(str, tokens)))
     asked = [Call(call.messages, 1, 3 + 4 * seed, seed) for call in calls()[:2] for seed in range(3)]
     replies = backend.ask(asked)
     for own in (replies[:3], replies[3:]):
-        short, middle, long = (reply.text for reply in own)
-        assert len(short) < len(middle) < len(long) and not long.startswith(middle)
+        short, middle, long = (reply.text.split() for reply in own)
+        assert (len(short), len(middle), len(long)) == (3, 7, 11) and long[:7] != middle
 
 
 def test_each_reply_of_a_batch_keeps_to_its_own_limit_and_end(tiny):

@@ -52,3 +52,11 @@ def test_meteor_is_the_same_under_a_decimal_comma(java, monkeypatch):
 def test_what_generate_adds_to_a_users_own_records_is_what_is_scored(tmp_path):
     record = json.dumps({"output": "old", "output_2": "new", "status_2": "ok"})
     assert read_outputs(saved(tmp_path, [record, "", record]), 3) == ["new", "", "new"]
+
+
+def test_a_status_is_read_in_any_case_and_an_unknown_one_is_refused(tmp_path):
+    (path := tmp_path / "hyp.jsonl").write_text('{"output": "Lovely.", "status": " OK"}\n')
+    assert read_outputs(path) == ["Lovely."]
+    path.write_text('{"output": "Lovely.", "status": "success"}\n')
+    with pytest.raises(SarcasmError, match="has the status 'success'"):
+        read_outputs(path)

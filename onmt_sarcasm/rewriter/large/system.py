@@ -21,7 +21,7 @@ from onmt_sarcasm.rewriter.passage import Passage
 from onmt_sarcasm.rewriter.system import MOST_CHARACTERS, Rewriter, as_typed, fresh_tropes
 from onmt_sarcasm.text import english, facts
 
-DRAFTS, LITERAL_DRAFTS = 6, 4
+DRAFTS, LITERAL_DRAFTS = 8, 5
 REPLY_TROPES = ("praise", "question", "benefit", "hyperbole", "ideal", "understate")
 
 

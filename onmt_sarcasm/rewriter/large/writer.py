@@ -22,7 +22,7 @@ _EXTRA_TOKENS = 24
 
 
 def sarcastic_cues(
-    tropes: Sequence[str], tone: str | None, count: int, rng: Random, kinds: Sequence[str] = (JOKE, SARCASM)
+    tropes: Sequence[str], tone: str | None, count: int, rng: Random, kinds: Sequence[str] = (SARCASM, JOKE, SARCASM)
 ) -> list[Cue]:
     """Draw cues that go round the tropes and the kinds."""
     drawn = zip(cycle(rng.sample(tropes, len(tropes))), cycle(kinds))

@@ -5,6 +5,7 @@ import json
 import math
 import sys
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -22,17 +23,19 @@ from onmt_sarcasm.engines.local.roberta import MAX_TOKENS
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.recipes import load_recipe
 from onmt_sarcasm.rewriter.large.prompts import MEANING, SARCASM, Cue
-from onmt_sarcasm.training.large.examples import Row, kept_apart, read_data, store
+from onmt_sarcasm.training.large.examples import Row, corrects, kept_apart, read_data, store
 from onmt_sarcasm.training.large.recipe import Critic, CriticRound, Recipe
 from onmt_sarcasm.training.large.tuning import EXAMPLES, in_rounds, tune
 from onmt_sarcasm.training.rewriter import data
 
 
-def graded_rows(shares: dict[str, float], seed: int, exclude: Sequence[Path]) -> list[Row]:
+def graded_rows(own: CriticRound, seed: int, exclude: Sequence[Path]) -> list[Row]:
     """Return a share of the messages in each of some files, with all of their graded drafts."""
     rng, is_apart, rows = Random(seed), kept_apart(exclude), []
-    for pattern, share in shares.items():
+    for pattern, share in own.shares.items():
         found = list(read_data(pattern.removeprefix("large/"))) if pattern.startswith("large/") else _defaults(pattern)
+        if not own.corrections and pattern.startswith("large/graded/"):
+            found = [found[0], *(row for before, row in pairwise(found) if not corrects(row, before))]
         chosen = {message for message in dict.fromkeys(row.message for row in found) if rng.random() < share}
         rows += [row for row in found if row.message in chosen and row.grade is not None and is_apart(row)]
     return rows
@@ -97,7 +100,7 @@ def main() -> None:
     args = parser.parse_args()
     recipe = load_recipe(Recipe, args.recipe).critic
     folders = [args.folder / f"critic{number}" for number in range(1, len(recipe.rounds) + 1)]
-    rows = [graded_rows(own.shares, recipe.seed + place, args.exclude) for place, own in enumerate(recipe.rounds)]
+    rows = [graded_rows(own, recipe.seed + place, args.exclude) for place, own in enumerate(recipe.rounds)]
     for folder, own in zip(folders, rows, strict=True):
         store(folder / EXAMPLES, list(map(json.dumps, own)))
     in_rounds(

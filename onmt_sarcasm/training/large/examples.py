@@ -64,8 +64,7 @@ def examples(rows: Iterable[Row], most: int | None = None) -> list[Example]:
     for before, row in pairwise([None, *rows]):
         if row and _is_target(row):
             passage = as_read(row.message)
-            corrects = before and before[:3] == row[:3] and not _is_target(before)
-            worse = passage.abridge(before.target) if before and corrects else None
+            worse = passage.abridge(before.target) if before and corrects(row, before) else None
             grouped[message(passage.text, row.context)].append((row.cue.prompt, passage.abridge(row.target), worse))
     found = []
     for text, all_of_them in grouped.items():
@@ -73,6 +72,10 @@ def examples(rows: Iterable[Row], most: int | None = None) -> list[Example]:
         rejected = [(place, worse) for place, (_, _, worse) in enumerate(own) if worse]
         found.append(Example(text, [(cue, target) for cue, target, _ in own], rejected))
     return found
+
+
+def corrects(row: Row, before: Row) -> bool:
+    return before[:3] == row[:3] and _is_target(row) and not _is_target(before)
 
 
 def _is_target(row: Row) -> bool:

@@ -26,6 +26,7 @@ class Writer(Schema):
 class CriticRound(Schema):
     learning_rate: PositiveFloat
     passes: PositiveFloat = 1
+    corrections: bool = True
     shares: dict[str, PositiveFloat]
 
 
