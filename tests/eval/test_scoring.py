@@ -105,7 +105,7 @@ def test_the_second_judges_give_peoples_references_the_readers_share():
     assert sendable == pytest.approx(fmean(row.share(SENDABLE) for row in rows), abs=0.1)
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the judges give these 40 free paraphrases 0.37")
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the judges give these 40 free paraphrases 0.34")
 def test_the_second_judges_find_the_benchmarks_references_sendable():
     test = benchmark().first(40)
     assert score(test.sources, test.first_references)["sendable"] > 0.4

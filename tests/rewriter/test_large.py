@@ -121,7 +121,7 @@ def test_merging_and_converting_give_what_peft_gives(model, system):
     )
     pairs = [("The tap broke.", "Genius."), ("Late again", "What a fine, long wait that was")]
     expected = theirs.eval()(**AutoTokenizer.from_pretrained(name)(pairs, padding=True, return_tensors="pt")).logits
-    np.testing.assert_allclose(system._critic._read(pairs), expected.detach(), atol=1e-3)
+    np.testing.assert_allclose(system._ranker._critic._read(pairs), expected.detach(), atol=1e-3)
 
 
 def test_once_converted_it_needs_neither_torch_nor_the_base_models(model, system, tmp_path):

@@ -1,4 +1,4 @@
-"""The `rewriter_large` system: the default's choice of passages, with the critic's choice among both models' drafts."""
+"""The `rewriter_large` system: the default's choice of passages, with the best of both models' drafts."""
 
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -9,6 +9,7 @@ from typing import Self
 
 from onmt_sarcasm.base import Rewrite, Style
 from onmt_sarcasm.engines.embedded.model import Draft
+from onmt_sarcasm.engines.embedded.vocabulary import DEVICES
 from onmt_sarcasm.engines.local.adapters import SHIPPED
 from onmt_sarcasm.engines.local.critic import Critic
 from onmt_sarcasm.engines.threads import side_by_side
@@ -16,13 +17,16 @@ from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.rewriter.checks import passes
 from onmt_sarcasm.rewriter.choosing import WRAP
 from onmt_sarcasm.rewriter.large.prompts import MEANING, REPLY, Cue, as_read, earlier_turns
+from onmt_sarcasm.rewriter.large.ranking import Ranker
 from onmt_sarcasm.rewriter.large.writer import Writer, sarcastic_cues
 from onmt_sarcasm.rewriter.passage import Passage
 from onmt_sarcasm.rewriter.system import MOST_CHARACTERS, Rewriter, as_typed, fresh_tropes
 from onmt_sarcasm.text import english, facts
 
 DRAFTS, LITERAL_DRAFTS = 8, 5
-REPLY_TROPES = ("praise", "question", "benefit", "hyperbole", "ideal", "understate")
+# The writer's understatement is seldom sendable, so it is drafted only when asked for.
+TROPES = tuple(trope for trope in DEVICES if trope != "understate")
+REPLY_TROPES = ("praise", "question", "benefit", "hyperbole", "ideal")
 
 
 def is_sound(read: Passage, draft: str, style: str, context: str = "") -> bool:
@@ -42,7 +46,7 @@ class LargeRewriter(Rewriter):
         super().__init__(None, decline)
         self.model = model
         self._large = Writer((model or SHIPPED) / "writer")
-        self._critic = Critic((model or SHIPPED) / "critic")
+        self._ranker = Ranker(Critic((model or SHIPPED) / "critic"), self._writer)
 
     def _after(self, turns: Sequence[tuple[str, str]]) -> Self:
         own = copy(self)
@@ -50,7 +54,8 @@ class LargeRewriter(Rewriter):
         return own
 
     def _sarcastic(self, passage: Passage, style: Style, used: set[str], rng: Random, n: int) -> list[Draft]:
-        default, tropes = super()._sarcastic(passage, style, used, rng, 1)[0], fresh_tropes(style, used)
+        default = super()._sarcastic(passage, style, used, rng, 1)[0]
+        tropes = fresh_tropes(style if style.tropes else Style(tropes=TROPES), used)
         rivals = [] if style.tone or (style.tropes and default.tag == WRAP) else [default]
         found = self._contest(passage.original, lambda: sarcastic_cues(tropes, style.tone, DRAFTS, rng), rivals, rng, n)
         return found or [default]
@@ -82,16 +87,12 @@ class LargeRewriter(Rewriter):
             return []
         style = asked[0].style
 
-        def ranked(drafts: Sequence[Draft]) -> list[Draft]:
-            distinct = {draft.text: draft for draft in drafts}
-            return [distinct[own] for own in self._critic.ranked(text, list(distinct), style)]
-
         def sound(own: list[Cue]) -> list[Draft]:
             drafts = [draft for _, draft in self._large.draft(read.text, own, rng, self._context)]
             return as_typed(read, [draft for draft in drafts if is_sound(read, draft.text, style, self._context)])
 
-        found = ranked([*(sound(asked) or sound(cues())), *rivals])
+        found = self._ranker.ranked(text, [*(sound(asked) or sound(cues())), *rivals], rivals, style)
         if n > max(1, len(found) // 2) and found:
-            others = ranked([*found, *sound(cues())])
+            others = self._ranker.ranked(text, [*found, *sound(cues())], rivals, style)
             found[1:] = [draft for draft in others if draft.text != found[0].text]
         return found
