@@ -20,6 +20,8 @@ from onmt_sarcasm.training.corpora.cleaning import clean_tweet
 VERSION = 1
 # The blind reading of the test sets, model-labelled. Nothing is trained or tuned on it.
 READINGS = DATA / "readings_test.tsv"
+# Other readers' grades of the same inputs, with the large rewriter in the list.
+LARGE_READINGS = DATA / "readings_large.tsv"
 VALIDATION_READINGS = DATA / "readings_valid.tsv"
 WRONG, PASSABLE, SENDABLE, WITTY = range(4)
 _HEADER = ("direction", "input", "system", "output", "grades", "faults")

@@ -14,8 +14,8 @@ from typing import Any
 
 from eval.bench.race import Contender, Turns, Work, compare, race
 from eval.bench.stock import Stock, operations, translator
+from onmt_sarcasm.engines.allocator import keep_freed_memory
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
-from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 from onmt_sarcasm.opennmt.decoding import beam_search
 from onmt_sarcasm.opennmt.fast.copy_model import CopyModel
 from onmt_sarcasm.opennmt.seq2seq import Seq2Seq

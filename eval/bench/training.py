@@ -11,7 +11,7 @@ from onmt.utils import Statistics
 
 from eval.bench.race import Turns, Work, compare, race
 from eval.bench.stock import Stock, operations
-from onmt_sarcasm.opennmt.allocator import keep_freed_memory
+from onmt_sarcasm.engines.allocator import keep_freed_memory
 from onmt_sarcasm.opennmt.batching import batches
 from onmt_sarcasm.opennmt.checkpoints import Saver
 from onmt_sarcasm.opennmt.data import Example

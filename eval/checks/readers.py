@@ -1,19 +1,20 @@
-"""The judges against the blind reading of the test sets, whose grades are model-labelled."""
+"""The judges against the blind readings of the test sets, whose grades are model-labelled."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from statistics import fmean
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from eval.checks import Setting
-from eval.grades import PASSABLE, READINGS, SENDABLE, WITTY, Graded, read_grades
+from eval.grades import LARGE_READINGS, PASSABLE, READINGS, SENDABLE, WITTY, Graded, read_grades
 from eval.scoring import JUDGED, panel
 from eval.tables.results import Grid
 
 CONTROLS = ("copy", "prefix", "fixed sentence", "shuffled")
-# No output of this system was in the judges' training or calibration.
-UNSEEN = "few_shot"
+# No output of these systems was in the judges' training or calibration.
+UNSEEN = ("few_shot", "rewriter_large")
 
 
 def _auc(rows: Sequence[Graded], scores: np.ndarray, chosen: Callable[[Graded], bool]) -> tuple[str, int]:
@@ -23,7 +24,11 @@ def _auc(rows: Sequence[Graded], scores: np.ndarray, chosen: Callable[[Graded], 
     return f"{roc_auc_score(*zip(*cases, strict=True)):.3f}", len(cases)
 
 
-def _grids(direction: str, rows: Sequence[Graded]) -> Iterator[Grid]:
+def _is_by(system: str, row: Graded) -> bool:
+    return row.system == system
+
+
+def _grids(reading: str, direction: str, rows: Sequence[Graded]) -> Iterator[Grid]:
     texts = [row.source for row in rows], [row.output for row in rows]
     first, second = (panel(judges)(*texts, direction) for judges in (1, 2))
     sarcasm = first["sarcasm"] if direction == "sarcastic" else 1 - first["sarcasm"]
@@ -35,13 +40,12 @@ def _grids(direction: str, rows: Sequence[Graded]) -> Iterator[Grid]:
         "all but the controls": lambda row: row.system not in CONTROLS,
         "rewriter alone": lambda row: row.system == "rewriter",
     }
-    if UNSEEN in systems:
-        parts[f"{UNSEEN} alone"] = lambda row: row.system == UNSEEN
+    parts |= {f"{name} alone": partial(_is_by, name) for name in UNSEEN if name in systems}
     cells = []
     for name, chosen in parts.items():
         (quality, cases), (before, _) = (_auc(rows, scores, chosen) for scores in (second["quality"], product))
         cells.append([name, str(cases), quality, before])
-    title = f"AUC of sendable against wrong, {direction} outputs"
+    title = f"AUC of sendable against wrong, {direction} outputs of {reading}"
     yield Grid(title, ["outputs", "grades", "quality", "the first judges' product"], cells)
 
     cells = []
@@ -51,10 +55,11 @@ def _grids(direction: str, rows: Sequence[Graded]) -> Iterator[Grid]:
         shares = (1 - passable, witty, sendable, second["sendable"][own].mean())
         cells.append([system, str(len(own)), *(f"{100 * share:.1f}" for share in shares)])
     header = ["outputs", "lines", "readers: wrong", "readers: witty", "readers: sendable", "judges: sendable"]
-    yield Grid(f"Model-labelled readers and the judges on {direction} outputs, in percent", header, cells)
+    yield Grid(f"Model-labelled readers and the judges on {direction} outputs of {reading}, in percent", header, cells)
 
 
 def check(setting: Setting) -> Iterator[Grid]:
-    rows = read_grades(READINGS)
-    for direction in ("sarcastic", "literal"):
-        yield from _grids(direction, [row for row in rows if row.direction == direction])
+    for path in (READINGS, LARGE_READINGS):
+        rows = read_grades(path)
+        for direction in ("sarcastic", "literal"):
+            yield from _grids(path.name, direction, [row for row in rows if row.direction == direction])

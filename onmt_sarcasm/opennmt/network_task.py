@@ -14,9 +14,9 @@ import safetensors.torch
 import torch
 from onmt.utils.logging import init_logger, logger
 
+from onmt_sarcasm.engines.allocator import keep_freed_memory
 from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.opennmt import storage
-from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 from onmt_sarcasm.opennmt.checkpoints import Saver
 from onmt_sarcasm.opennmt.data import Corpora, Example, fingerprint
 from onmt_sarcasm.opennmt.losses import Loss

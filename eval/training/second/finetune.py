@@ -15,9 +15,9 @@ from transformers import Trainer, TrainingArguments, set_seed
 from transformers.trainer_utils import get_last_checkpoint
 
 from eval.judges.cross_encoder import ADAPTER_FILES, HEADS, MAX_TOKENS, load_base
+from onmt_sarcasm.engines.allocator import keep_freed_memory
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.recipes import Schema, load_recipe
-from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 from onmt_sarcasm.training.large.critic import masked_loss
 
 

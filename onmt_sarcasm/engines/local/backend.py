@@ -18,6 +18,7 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 from transformers.utils import cached_file, logging
 
+from onmt_sarcasm.engines.allocator import keep_freed_memory
 from onmt_sarcasm.engines.chat import Backend, Call, Message, Reply, without_system_role
 from onmt_sarcasm.engines.local import batched, llama, plain
 from onmt_sarcasm.engines.local.converted import converted
@@ -47,6 +48,8 @@ class Local(Backend):
             raise SarcasmError(f"{name} has no chat template. Choose a chat model: its name often ends in Instruct.")
         self.context = min(context, getattr(self._config.get_text_config(), "max_position_embeddings", context))
         self._converts = not plainly and llama.supports(self._config.to_dict())
+        if self._converts:  # CTranslate2 copies all of a batch's keys and values at every step.
+            keep_freed_memory(in_threads=True)
         numbers = "int8" if self._converts else "as stored" if torch.cuda.is_available() else "float32"
         self.identity = {"model": name, "revision": self._revision(), "numbers": numbers, "context": self.context}
         marks = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]

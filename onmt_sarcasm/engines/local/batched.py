@@ -7,8 +7,8 @@ from itertools import chain
 from onmt_sarcasm.engines.local.language_model import LanguageModel
 from onmt_sarcasm.engines.local.replying import TOP_K, Replying
 
-# The keys and values of this many tokens take 2.4 GB in a 1.7B model.
-_TOKENS_A_BATCH = 6000
+# The keys and values of this many tokens take 1.3 GB in a 1.7B model. A larger batch is slower on a CPU.
+_TOKENS_A_BATCH = 3200
 _ROWS_A_BATCH = 16
 # A batch reads what each prompt has beyond the shortest one a token at a time, which is slower.
 _SPREAD = 32

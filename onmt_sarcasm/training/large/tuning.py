@@ -10,11 +10,11 @@ import torch
 from transformers import Trainer, TrainingArguments
 from transformers.trainer_utils import get_last_checkpoint
 
+from onmt_sarcasm.engines.allocator import keep_freed_memory
 from onmt_sarcasm.engines.local.adapters import MANIFEST, describe
 from onmt_sarcasm.engines.local.hub import Pin
 from onmt_sarcasm.engines.local.weights import ADAPTER_FILES
 from onmt_sarcasm.io.files import atomic_folder
-from onmt_sarcasm.opennmt.allocator import keep_freed_memory
 
 EXAMPLES = "examples.jsonl"
 
