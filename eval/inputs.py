@@ -38,9 +38,8 @@ def read_outputs(path: Path, wanted: int | None = None) -> list[str]:
         *_, suffix = (found[1] for key in record if (found := re.fullmatch(r"output(_\d+|)", key)))
         suffix = suffix if f"status{suffix}" in record else ""
         if (status := tidy(str(record.get(f"status{suffix}", "ok"))).casefold()) not in get_args(Status):
-            raise SarcasmError(
-                f"line {number} of {path} has the status '{status}'. Use {', '.join(get_args(Status))}, or leave it out."
-            )
+            known = ", ".join(get_args(Status))
+            raise SarcasmError(f"line {number} of {path} has the status '{status}'. Use {known}, or leave it out.")
         outputs[number] = str(record[f"output{suffix}"]) if status == "ok" else ""
     return [outputs.get(n + 1, "") for n in range(wanted)] if wanted == max(outputs, default=0) else [*outputs.values()]
 
