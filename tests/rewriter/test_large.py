@@ -107,6 +107,21 @@ def test_the_critic_puts_sense_first(system, monkeypatch):
     assert system.generate(["The printer broke."], tone="biting")[0].output == written[1].text
 
 
+def test_the_likeliest_reply_wins_and_understatement_is_drafted_only_when_asked_for(system, monkeypatch):
+    written = [Draft("Poor printer.", "praise", -0.9), Draft("What a printer.", "praise", -0.2)]
+    tropes = []
+    monkeypatch.setattr(
+        system._large,
+        "draft",
+        lambda _, cues, *__: tropes.append({cue.trope for cue in cues}) or [(None, d) for d in written],
+    )
+    assert system.reply(["The printer broke."])[0].output == written[1].text
+    system.generate(["The printer broke."])
+    assert len(tropes[-1]) == 7 and "understate" not in tropes[-1]
+    system.generate(["The printer broke."], tropes=["understate"])
+    assert tropes[-1] == {"understate"}
+
+
 def test_merging_and_converting_give_what_peft_gives(model, system):
     base = AutoModelForCausalLM.from_pretrained(SMALL_MODEL, dtype=torch.float32)
     name, snapshot = "model.layers.29.mlp.down_proj.weight", writer.Pin.of(SMALL_MODEL, "main").fetch()

@@ -24,13 +24,14 @@ class Ranker:
         distinct = list({draft.text: draft for draft in drafts}.values())
         if len(distinct) < 2:
             return distinct
-        merits = self._critic.merits(text, [draft.text for draft in distinct], style)
-        if style != "reply":
-            passage = Passage(text, self._default.vocabulary.can_spell)
-            merits = [
-                merit(_WEIGHTS, self._features(passage, draft, draft in rivals, style) | {"critic": worth})
-                for draft, worth in zip(distinct, merits, strict=True)
-            ]
+        if style == "reply":  # The critic has seen too few replies to choose as well as this does.
+            return sorted(distinct, key=lambda draft: -draft.likelihood)
+        passage = Passage(text, self._default.vocabulary.can_spell)
+        worths = self._critic.merits(text, [draft.text for draft in distinct], style)
+        merits = [
+            merit(_WEIGHTS, self._features(passage, draft, draft in rivals, style) | {"critic": worth})
+            for draft, worth in zip(distinct, worths, strict=True)
+        ]
         return [draft for _, draft in sorted(zip(merits, distinct, strict=True), reverse=True)]
 
     def _features(self, passage: Passage, draft: Draft, rival: bool, style: str) -> dict[str, float]:
