@@ -70,7 +70,7 @@ def _open_journal(output: Path | None, settings: Callable[[], dict[str, Any]], r
     header = json.loads(json.dumps({"version": VERSION, "settings": settings()}, default=str))
     _keep_the_longer(path, earlier, header, resume)
     if earlier.exists() and not resume:
-        _say(f"warning: starting again. Until this ends, --resume takes up the stopped run's work from {earlier}.")
+        _say(f"warning: starting again. The stopped run's work is in {earlier}. Until this ends, --resume takes it up.")
     elif resume and not path.exists():
         _say(f"There is no {path} to go on from, so this run starts at the beginning.")
     for left_by_a_kill in output.parent.glob(f".{glob.escape(output.name)}.{'[0-9a-f]' * 8}.tmp"):

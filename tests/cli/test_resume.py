@@ -81,7 +81,7 @@ def test_a_stop_says_what_is_kept_and_a_change_is_refused(run, tmp_path):
     assert (tmp_path / "out.txt.partial").read_text() == kept
     (tmp_path / "in.txt").write_bytes(FILES["in.txt"])
     for _ in range(2):
-        assert "stopped run's work from out.txt.partial.old" in run("in.txt", stop_at=2)[1]
+        assert "work is in out.txt.partial.old" in run("in.txt", stop_at=2)[1]
     assert "results, 6, are kept" in run("in.txt", "--resume", stop_at=1)[1]
     assert run("in.txt")[0] == 0
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.txt", "out.txt"]
