@@ -38,9 +38,8 @@ def _grids(reading: str, direction: str, rows: Sequence[Graded]) -> Iterator[Gri
     parts: dict[str, Callable[[Graded], bool]] = {
         "all": lambda row: True,
         "all but the controls": lambda row: row.system not in CONTROLS,
-        "rewriter alone": lambda row: row.system == "rewriter",
+        **{f"{name} alone": partial(_is_by, name) for name in ("rewriter", *UNSEEN) if name in systems},
     }
-    parts |= {f"{name} alone": partial(_is_by, name) for name in UNSEEN if name in systems}
     cells = []
     for name, chosen in parts.items():
         (quality, cases), (before, _) = (_auc(rows, scores, chosen) for scores in (second["quality"], product))
