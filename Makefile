@@ -5,8 +5,8 @@ BUILD ?= build
 VENV ?= .venv
 PYTHON ?= python3
 
-ifeq ($(filter $(PROFILE),smoke cpu paper),)
-$(error PROFILE is '$(PROFILE)'. Choose smoke, cpu or paper)
+ifeq ($(filter $(PROFILE),smoke cpu full paper),)
+$(error PROFILE is '$(PROFILE)'. Choose smoke, cpu, full or paper)
 endif
 ifeq ($(filter $(DEVICE),cpu cuda),)
 $(error DEVICE is '$(DEVICE)'. Choose cpu or cuda)
@@ -33,7 +33,7 @@ DATA := $(OUT)/data
 CORPORA := $(BUILD)/corpora/report.json
 GAZETTEER := $(BUILD)/gazetteer/situations.tsv
 
-MODELS := neutralizer inducer synthesizer reward reward_paper fluency synthesizer_rl synthesizer_rl_paper
+MODELS := neutralizer inducer synthesizer_plain synthesizer reward reward_paper fluency synthesizer_rl synthesizer_rl_paper
 SHIPPED := neutralizer inducer synthesizer reward synthesizer_rl
 BASELINES := unmt monoses cross_alignment
 trained = $(patsubst %,$(MODEL)/%/config.json,$1)
@@ -46,6 +46,7 @@ limit_smoke := --limit 300
 gpu_cuda := -gpu_ranks 0
 estimate_smoke := about 6 minutes
 estimate_cpu := about an hour on two cores
+estimate_full := about four hours on two cores
 estimate_paper := weeks on two cores: use DEVICE=cuda
 
 .PHONY: help setup generate test corpora gazetteer index models baselines reproduce announce ship ship-paper always
@@ -58,7 +59,7 @@ help:
 	@echo 'make test                                           lint, types and tests'
 	@echo 'make evaluate [SETS=...] [EXTRA=name=FILE]          the result tables'
 	@echo 'make reading [SETS=...] [SYSTEMS=...]               lists for a blind reading'
-	@echo 'make reproduce [PROFILE=smoke|cpu|paper]            the paper, from raw data to those tables'
+	@echo 'make reproduce [PROFILE=smoke|cpu|full|paper]       the paper, from raw data to those tables'
 	@echo 'Also: setup, corpora, gazetteer, index, models, baselines, judges, rewriter, checks, bench, ship, dialogue-study. See docs/training.md.'
 
 setup: $(READY)
@@ -88,10 +89,13 @@ settings_gazetteer = $(GAZETTEER_FLAGS)
 $(BUILD)/settings/corpora $(BUILD)/settings/gazetteer: always | $(READY)
 	@$(PY) -m onmt_sarcasm.training.provenance stamp $@ $(settings_$(@F))
 
+# The model-written test sentences, and what the judges learnt from.
+HELD_OUT := $(wildcard eval/data/complaints_*.txt eval/training/sentences/*.tsv)
+
 corpora: $(CORPORA)
-$(CORPORA): $(BUILD)/settings/corpora onmt_sarcasm/training/corpora/sources.tsv \
+$(CORPORA): $(BUILD)/settings/corpora onmt_sarcasm/training/corpora/sources.tsv $(HELD_OUT) \
 		$(call code,onmt_sarcasm.training.corpora.build)
-	$(PY) -m onmt_sarcasm.training.corpora.build $(@D) $(OWN)
+	$(PY) -m onmt_sarcasm.training.corpora.build $(@D) $(OWN) --exclude $(HELD_OUT)
 
 $(BUILD)/corpora/%.txt: $(CORPORA) ;
 
@@ -99,7 +103,7 @@ $(BUILD)/tagged/S.train.txt $(BUILD)/tagged/S.valid.txt: $(CORPORA) $(call code,
 	$(PY) -m onmt_sarcasm.training.corpora.tagging $(BUILD)/corpora/$(@F) $@
 
 gazetteer: $(GAZETTEER)
-$(GAZETTEER): $(BUILD)/tagged/S.train.txt $(BUILD)/settings/gazetteer $(call code,gazetteer.__main__)
+$(GAZETTEER): $(BUILD)/tagged/S.train.txt $(BUILD)/settings/gazetteer gazetteer/labelled.tsv $(call code,gazetteer.__main__)
 	$(PY) -m gazetteer build --tagged $< --positive $(BUILD)/corpora/P.train.txt \
 		--negative $(BUILD)/corpora/N.train.txt --out $@ $(GAZETTEER_FLAGS)
 
@@ -112,18 +116,24 @@ $(MODEL)/gazetteer.tsv: $(GAZETTEER)
 	$(PY) -m gazetteer index --optional $< $(MODEL)/index
 	mkdir -p $(@D) && cp $< $@
 
-PREPARED := $(addprefix $(DATA)/,inducer.train.src synthesizer.train.src reward.train.S fluency.train.real complaints.train.src)
-$(PREPARED): $(CORPORA) $(call code,onmt_sarcasm.training.paper_data)
+PREPARED := $(addprefix $(DATA)/,inducer.train.src plain.train.src synthesizer.train.src contrasts.train.src \
+	reward.train.S fluency.train.real complaints.train.src)
+$(PREPARED): $(CORPORA) $(wildcard $(patsubst %,recipes/data/%/*.tsv,sentences jokes messages)) \
+		$(call code,onmt_sarcasm.training.paper_data)
 	$(PY) -m onmt_sarcasm.training.paper_data $(firstword $(subst ., ,$(@F))) --build $(BUILD) --model $(MODEL) \
-		--out $(DATA) $(limit_$(PROFILE))
+		--out $(DATA) $(limit_$(PROFILE)) --exclude $(HELD_OUT)
 
 $(DATA)/inducer.%: $(DATA)/inducer.train.src ;
+$(DATA)/plain.%: $(DATA)/plain.train.src ;
 $(DATA)/synthesizer.%: $(DATA)/synthesizer.train.src ;
+$(DATA)/contrasts.%: $(DATA)/contrasts.train.src ;
 $(DATA)/reward.%: $(DATA)/reward.train.S ;
 $(DATA)/fluency.%: $(DATA)/fluency.train.real ;
 $(DATA)/complaints.%: $(DATA)/complaints.train.src ;
 $(DATA)/inducer.train.src: $(call trained,neutralizer)
-$(DATA)/synthesizer.train.src: $(BUILD)/tagged/S.train.txt $(BUILD)/tagged/S.valid.txt
+$(addprefix $(DATA)/,synthesizer.train.src contrasts.train.src reward.train.S): $(BUILD)/tagged/S.train.txt \
+		$(BUILD)/tagged/S.valid.txt
+$(DATA)/synthesizer.train.src: $(call trained,neutralizer)
 $(DATA)/complaints.train.src: $(call trained,neutralizer inducer) $(MODEL)/gazetteer.tsv
 
 # Models. A run resumes from its checkpoint, and starts again only if its data or settings have changed.
@@ -133,7 +143,8 @@ $(call trained,$(MODELS) unmt cross_alignment): $(MODEL)/%/config.json: recipes/
 	$(BIN)/onmt_train -config $< -profile $(PROFILE) -build_dir $(BUILD) -overwrite $(gpu_$(DEVICE))
 
 $(call trained,inducer): $(DATA)/inducer.train.src
-$(call trained,synthesizer): $(DATA)/synthesizer.train.src
+$(call trained,synthesizer_plain): $(DATA)/plain.train.src
+$(call trained,synthesizer): $(call trained,synthesizer_plain) $(DATA)/synthesizer.train.src $(DATA)/contrasts.train.src
 $(call trained,reward reward_paper): $(DATA)/reward.train.S
 $(call trained,fluency): $(DATA)/fluency.train.real
 $(call trained,synthesizer_rl): $(call trained,synthesizer reward reward_paper fluency) $(DATA)/complaints.train.src

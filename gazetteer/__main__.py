@@ -7,6 +7,8 @@ from pathlib import Path
 
 from gazetteer.bootstrap import Settings, bootstrap
 from gazetteer.index import build_index
+from gazetteer.negativity import Negativity, read_labels
+from gazetteer.sensitive import harmless
 from onmt_sarcasm.errors import SarcasmError, run_command
 from onmt_sarcasm.io.files import read_utf8_lines, write_json
 from onmt_sarcasm.pipeline import lucene
@@ -18,13 +20,14 @@ from onmt_sarcasm.training.corpora.tagging import read_tagged
 
 def _build(args: argparse.Namespace) -> None:
     settings = Settings(normalise(args.seed), args.threshold, args.min_count)
-    found = bootstrap(
-        read_tagged(args.tagged), read_utf8_lines(args.positive), read_utf8_lines(args.negative), settings
-    )
+    corpora = read_utf8_lines(args.positive), read_utf8_lines(args.negative)
+    choose = harmless if args.unfiltered else Negativity(read_labels(), *corpora)
+    found = bootstrap(read_tagged(args.tagged), *corpora, settings, choose)
     if not found.situations:
         raise SarcasmError(
             f"the gazetteer is empty: no situation follows '{settings.seed}' in corpus S. Add sentences such as "
-            f"'I {settings.seed} waiting for the bus', or pass GAZETTEER_FLAGS='--seed WORD' to make."
+            f"'I {settings.seed} waiting for the bus', or pass GAZETTEER_FLAGS='--seed WORD' to make. "
+            "There, '--min-count 1 --unfiltered' keeps rare situations, and those that do not seem negative."
         )
     published = {normalise(line) for line in datasets.lines("published.gazetteer")}
     shared = len(published & set(found.situations))
@@ -61,7 +64,8 @@ def main() -> None:
         build.add_argument(f"--{name}", type=Path, required=True, metavar="FILE")
     build.add_argument("--seed", default=Settings.seed, help="the first positive phrase")
     build.add_argument("--threshold", type=float, default=Settings.threshold, help="a score must exceed this")
-    build.add_argument("--min-count", type=int, default=Settings.min_count, help="a situation's fewest uses in S")
+    build.add_argument("--min-count", type=int, default=2, help="a situation's fewest mentions in S and N")
+    build.add_argument("--unfiltered", action="store_true", help="keep situations that do not seem negative")
     index = commands.add_parser("index", help="write the Lucene index")
     index.set_defaults(run=_index)
     index.add_argument("gazetteer", type=Path)

@@ -1,19 +1,21 @@
 """Growing negative situations and positive phrases from each other, starting from one seed word."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from gazetteer.patterns import POSITIVES, SITUATIONS, shape
-from gazetteer.sensitive import is_sensitive
+from gazetteer.patterns import POSITIVES, is_situation_shape, shape
+from gazetteer.sensitive import harmless
 from onmt_sarcasm.progress import progress
-from onmt_sarcasm.text.words import STOPWORDS, search_terms
+from onmt_sarcasm.text.english import stem
+from onmt_sarcasm.text.words import STOPWORDS, keywords, search_terms
 from onmt_sarcasm.training.corpora.tagging import Tagged
 
 LONGEST_SITUATION = 5
 LONGEST_POSITIVE = 2
 # "love it when X" and "love how X" introduce X as "love X" does.
-_LINKS = ((), ("when",), ("how",), ("that",), ("for",), ("it", "when"))
+_LINKS = ((), ("when",), ("how",), ("that",), ("for",), ("to",), ("than",), ("it", "when"), ("you", "for"))
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,13 @@ class Settings:
     seed: str = "love"
     threshold: float = 0.5
     min_count: int = 1
-    # How many known situations a positive phrase must precede.
-    min_situations: int = 2
+    # How many known situations a positive phrase must stand directly before.
+    min_situations: int = 1
 
 
 @dataclass(frozen=True)
 class Gazetteer:
-    """``situations`` maps each phrase to its score and its count in S; ``rounds`` has what each round added."""
+    """``situations`` has each phrase's score and its mentions in S and N; ``rounds`` has what each round added."""
 
     situations: dict[str, tuple[float, int]]
     positives: list[str]
@@ -35,25 +37,38 @@ class Gazetteer:
 
 
 def bootstrap(
-    sarcastic: Sequence[Tagged], positive: Sequence[str], negative: Sequence[str], settings: Settings
+    sarcastic: Sequence[Tagged],
+    positive: Sequence[str],
+    negative: Sequence[str],
+    settings: Settings,
+    choose: Callable[[list[str]], list[str]] = harmless,
 ) -> Gazetteer:
-    after: dict[str, set[str]] = defaultdict(set)
+    """``choose`` has the last word on each round's situations."""
+    # A positive phrase leads to the other situations of its sentences, and a situation to the phrases right before it.
+    beside: dict[str, list[list[str]]] = defaultdict(list)
     before: dict[str, set[str]] = defaultdict(set)
+    wanted: set[str] = set()
     for sentence in progress(sarcastic, "candidates"):
-        for phrase, situation in _adjacent(sentence, settings.seed):
-            after[phrase].add(situation)
-            before[situation].add(phrase)
-    wanted = {*after, *before}
+        words, letters = [word for word, _ in sentence], shape([tag for _, tag in sentence])
+        spans = list(_situations(words, letters))
+        for phrase, own in _positives(words, letters, settings.seed):
+            beside[phrase].append([text for text, span in spans if span.start >= own.stop or span.stop <= own.start])
+            for text, span in spans:
+                if span.start >= own.stop and tuple(words[own.stop : span.start]) in _LINKS:
+                    before[text].add(phrase)
+        wanted.update(text for text, _ in spans)
+    wanted.update(beside)
     in_s = _count(([word for word, _ in sentence] for sentence in sarcastic), wanted)
     in_p, in_n = (_count(map(str.split, corpus), wanted) for corpus in (positive, negative))
+
+    mentions = _Mentions(chain(([word for word, _ in sentence] for sentence in sarcastic), map(str.split, negative)))
 
     def score(phrase: str) -> float:
         """Equation 2: the share of a phrase's uses that are in S."""
         return in_s[phrase] / (in_s[phrase] + in_p[phrase] + in_n[phrase])
 
-    def is_situation(phrase: str) -> bool:
-        common = score(phrase) > settings.threshold and in_s[phrase] >= settings.min_count
-        return common and not is_sensitive(phrase)
+    def is_candidate(phrase: str) -> bool:
+        return score(phrase) > settings.threshold and mentions(phrase) >= settings.min_count
 
     def is_positive(phrase: str) -> bool:
         """Praise is common in P, so equation 2 would reject it: it is set against N instead.
@@ -66,9 +81,12 @@ def bootstrap(
     situations: set[str] = set()
     positives, new_positives = {settings.seed}, {settings.seed}
     support: Counter[str] = Counter()
+    tried: set[str] = set()
     rounds = []
     while new_positives:
-        found = {s for phrase in new_positives for s in after[phrase] if s not in situations and is_situation(s)}
+        fresh = {situation for phrase in new_positives for found in beside[phrase] for situation in found} - tried
+        tried |= fresh
+        found = set(choose(sorted(filter(is_candidate, fresh))))
         situations |= found
         support.update(phrase for situation in found for phrase in before[situation])
         new_positives = {
@@ -78,28 +96,40 @@ def bootstrap(
         }
         positives |= new_positives
         rounds.append({"situations": len(found), "positive_phrases": len(new_positives)})
-    ranked = sorted(situations, key=lambda phrase: (-in_s[phrase], -score(phrase), phrase))
-    return Gazetteer({phrase: (score(phrase), in_s[phrase]) for phrase in ranked}, sorted(positives), rounds)
+    ranked = sorted(situations, key=lambda phrase: (-mentions(phrase), -score(phrase), phrase))
+    return Gazetteer({phrase: (score(phrase), mentions(phrase)) for phrase in ranked}, sorted(positives), rounds)
 
 
-def _adjacent(sentence: Tagged, seed: str) -> Iterator[tuple[str, str]]:
-    """Yield each candidate positive phrase with each candidate situation that follows it."""
-    words = [word for word, _ in sentence]
-    letters = shape([tag for _, tag in sentence])
-    for end in range(1, len(words)):
-        spans = [slice(start, end) for start in range(max(0, end - LONGEST_POSITIVE), end)]
-        phrases = [
-            " ".join(words[span])
-            for span in spans
-            if words[span] == seed.split() or (letters[span] in POSITIVES and words[end - 1] not in STOPWORDS)
-        ]
-        starts = [end + len(link) for link in _LINKS if phrases and tuple(words[end : end + len(link)]) == link]
-        for start in starts:
-            for stop in range(start + 1, min(start + LONGEST_SITUATION, len(words)) + 1):
-                if letters[start:stop] in SITUATIONS and words[stop - 1] not in STOPWORDS:
-                    situation = " ".join(words[start:stop])
-                    if search_terms(situation):
-                        yield from ((phrase, situation) for phrase in phrases)
+class _Mentions:
+    """Counts the sentences that hold all of a phrase's keywords, in any form: people seldom word a situation alike."""
+
+    def __init__(self, sentences: Iterable[list[str]]) -> None:
+        self._holding: dict[str, set[int]] = defaultdict(set)
+        for number, words in enumerate(sentences):
+            for word in words:
+                self._holding[stem(word)].add(number)
+
+    def __call__(self, phrase: str) -> int:
+        holding = [self._holding[stem(word)] for word in keywords(phrase.split())]
+        return len(set.intersection(*sorted(holding, key=len)))
+
+
+def _positives(words: list[str], letters: str, seed: str) -> Iterator[tuple[str, slice]]:
+    for stop in range(1, len(words) + 1):
+        for span in (slice(start, stop) for start in range(max(0, stop - LONGEST_POSITIVE), stop)):
+            phrase = " ".join(words[span])
+            if phrase == seed or (letters[span] in POSITIVES and words[stop - 1] not in STOPWORDS):
+                yield phrase, span
+
+
+def _situations(words: list[str], letters: str) -> Iterator[tuple[str, slice]]:
+    for start in range(len(words)):
+        for stop in range(start + 1, min(start + LONGEST_SITUATION, len(words)) + 1):
+            around = letters[start - 1] if start else "-", letters[start:stop], letters[stop : stop + 1]
+            if is_situation_shape(*around) and words[stop - 1] not in STOPWORDS:
+                situation = " ".join(words[start:stop])
+                if search_terms(situation):
+                    yield situation, slice(start, stop)
 
 
 def _count(sentences: Iterable[list[str]], wanted: set[str]) -> Counter[str]:

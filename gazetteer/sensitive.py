@@ -17,3 +17,7 @@ _WORDS = re.compile(rf"\b(?:{'|'.join(_PATTERNS.split())})\b")
 
 def is_sensitive(situation: str) -> bool:
     return bool(_WORDS.search(situation) or offensive_words(situation) or grave_subject(situation))
+
+
+def harmless(situations: list[str]) -> list[str]:
+    return [situation for situation in situations if not is_sensitive(situation)]

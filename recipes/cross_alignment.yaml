@@ -1,12 +1,13 @@
 # The ST baseline (Shen et al. 2017): a cross-aligned auto-encoder of literal (0) and sarcastic (1) sentences.
 model_task: cross_alignment
 data:
-  positive: {path_src: $build/corpora/P.train.txt, label: 0}
-  negative: {path_src: $build/corpora/N.train.txt, label: 0}
-  sarcastic: {path_src: $build/corpora/S.train.txt, label: 1, weight: 2}  # So that the styles are about even.
+  positive: {path_src: $build/corpora/P.train.txt, label: 0, weight: 1}
+  negative: {path_src: $build/corpora/N.train.txt, label: 0, weight: 1}
+  sarcastic: {path_src: $build/corpora/S.train.txt, label: 1, weight: 2}
   valid_positive: {path_src: $build/corpora/P.valid.txt, label: 0}
   valid_negative: {path_src: $build/corpora/N.valid.txt, label: 0}
   valid_sarcastic: {path_src: $build/corpora/S.valid.txt, label: 1}
+corpus_weights: shares  # So that the styles are even.
 src_vocab: $build/corpora/vocab.txt
 save_model: $build/$profile/checkpoints/cross_alignment
 export_model: $build/$profile/model/cross_alignment
@@ -31,7 +32,7 @@ profiles:
     train_steps: 20
     valid_steps: 20
     report_every: 10
-  cpu:
+  cpu: &cpu
     src_vocab_size: 3000
     max_length: 15
     word_vec_size: 96
@@ -48,6 +49,7 @@ profiles:
     decay_steps: 200
     valid_steps: 200
     save_checkpoint_steps: 200
+  full: {<<: *cpu, autoencoder_steps: 1400, train_steps: 2800, start_decay_steps: 2400, decay_steps: 400, valid_steps: 700}
   paper:  # Twenty epochs. A step holds about 64 sentences of each style.
     src_vocab_size: 30000
     src_words_min_frequency: 5

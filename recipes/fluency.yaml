@@ -20,7 +20,7 @@ report_every: 200
 
 profiles:
   smoke: {src_vocab_size: 500, word_vec_size: 16, hidden_size: 16, train_steps: 30, valid_steps: 30, report_every: 10}
-  cpu:
+  cpu: &cpu
     src_vocab_size: 8000
     word_vec_size: 128
     hidden_size: 160
@@ -31,6 +31,7 @@ profiles:
     decay_steps: 250
     valid_steps: 1000
     save_checkpoint_steps: 1000
+  full: *cpu
   paper:
     src_vocab_size: 20000
     word_vec_size: 300

@@ -25,13 +25,14 @@ report_every: 100
 
 profiles:
   smoke: {src_vocab_size: 500, word_vec_size: 16, hidden_size: 16, train_steps: 30, valid_steps: 30, report_every: 10, learning_rate: 0.01}
-  cpu:
+  cpu: &cpu
     src_vocab_size: 8000
+    share_vocab: false
+    tgt_vocab: $build/corpora/vocab.txt
+    tgt_vocab_size: 2000
     encoder_type: brnn
-    word_vec_size: 128
-    hidden_size: 128
-    share_embeddings: true
-    share_decoder_embeddings: true
+    word_vec_size: 96
+    hidden_size: 160
     dropout: 0.1
     learning_rate: 0.003
     train_steps: 1200
@@ -39,6 +40,7 @@ profiles:
     decay_steps: 150
     valid_steps: 600
     save_checkpoint_steps: 600
+  full: {<<: *cpu, train_steps: 2400, start_decay_steps: 1400, decay_steps: 350}
   paper:
     src_vocab_size: 20000
     word_vec_size: 500

@@ -14,7 +14,7 @@ profiles:
     tuning_rounds: 1
     back_translated_sentences: 200 # Of each side, in each round.
     back_translation_rounds: 1
-  cpu:
+  cpu: &cpu
     sentences: 100000
     vocab_size: 8000
     word_vec_size: 100
@@ -25,6 +25,7 @@ profiles:
     tuning_rounds: 2
     back_translated_sentences: 10000
     back_translation_rounds: 3
+  full: {<<: *cpu, sentences: 200000}
   paper:
     sentences: 2000000
     vocab_size: 200000

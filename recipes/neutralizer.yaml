@@ -21,7 +21,7 @@ report_every: 200
 
 profiles:
   smoke: {src_vocab_size: 500, word_vec_size: 16, hidden_size: 16, train_steps: 30, valid_steps: 30, report_every: 10}
-  cpu:
+  cpu: &cpu
     src_vocab_size: 8000
     layers: 1
     batch_size: 128
@@ -30,6 +30,7 @@ profiles:
     decay_steps: 300
     valid_steps: 250
     save_checkpoint_steps: 500
+  full: *cpu
   paper:  # Ten epochs.
     src_vocab_size: 20000
     layers: 2

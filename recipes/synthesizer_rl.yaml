@@ -4,17 +4,22 @@ data:
   corpus: {path_src: $build/$profile/data/complaints.train.src}
   valid: {path_src: $build/$profile/data/complaints.valid.src}
 rewards:
-  # Two sarcasm classifiers are harder to game than either.
-  sarcasm: {weight: 0.7, model: $build/$profile/model/reward}
-  paper_sarcasm: {reward: sarcasm, weight: 0.6, model: $build/$profile/model/reward_paper}
-  fluency: {weight: 0.6, model: $build/$profile/model/fluency}
-  keywords: {weight: 1.0, ignore: [hate, hates, hated, hating, dislike, suck, sucks, annoying, ugh, sad]}
+  sarcasm: {weight: 2.0, model: $build/$profile/model/reward}
+  language_model:
+    weight: 0.06
+    word_bonus: 1.5
+    model: distilbert/distilgpt2
+    revision: 2290a62682d06624634c1f46a6ad5be0f47f38aa
+    vocabulary: $build/corpora/vocab.txt
+  keywords: {weight: 2.0, ignore_opinions: true, ignore: [best, better, favorite, more, really]}
+  additions:
+    weight: 0.5
+    allow: [best, better, favorite, really, always, thanks, thank, oh, yay, nothing, thing, way, gotta, getting, get]
   repetition: 0.5
-  variety: {weight: 2.0, length: 3}
+  variety: {weight: 0.3, length: 3}
 baseline: leave_one_out
-kl_weight: 0.05
-max_length: 20
-src_vocab: $build/corpora/vocab.txt
+kl_weight: 0.02
+max_length: 22
 save_model: $build/$profile/checkpoints/synthesizer_rl
 export_model: $build/$profile/model/synthesizer_rl
 keep_checkpoint: 2
@@ -34,10 +39,17 @@ profiles:
   cpu:
     batch_size: 16
     samples: 6
-    learning_rate: 0.0007
-    train_steps: 300
-    valid_steps: 150
-    save_checkpoint_steps: 150
+    learning_rate: 0.001
+    train_steps: 150
+    valid_steps: 75
+    save_checkpoint_steps: 75
+  full:
+    batch_size: 16
+    samples: 6
+    learning_rate: 0.0005
+    train_steps: 600
+    valid_steps: 100
+    save_checkpoint_steps: 100
   paper:  # 64 inputs a step, eight at a time to bound the memory.
     batch_size: 8
     accum_count: 8

@@ -1,12 +1,13 @@
 # The UNMT baseline (Artetxe et al. 2018): literal (0) and sarcastic (1) as two languages with no parallel text.
 model_task: unmt
 data:
-  positive: {path_src: $build/corpora/P.train.txt, label: 0}
-  negative: {path_src: $build/corpora/N.train.txt, label: 0}
-  sarcastic: {path_src: $build/corpora/S.train.txt, label: 1, weight: 2}  # So that the styles are about even.
+  positive: {path_src: $build/corpora/P.train.txt, label: 0, weight: 1}
+  negative: {path_src: $build/corpora/N.train.txt, label: 0, weight: 1}
+  sarcastic: {path_src: $build/corpora/S.train.txt, label: 1, weight: 2}
   valid_positive: {path_src: $build/corpora/P.valid.txt, label: 0}
   valid_negative: {path_src: $build/corpora/N.valid.txt, label: 0}
   valid_sarcastic: {path_src: $build/corpora/S.valid.txt, label: 1}
+corpus_weights: shares  # So that the styles are even.
 src_vocab: $build/corpora/vocab.txt
 save_model: $build/$profile/checkpoints/unmt
 export_model: $build/$profile/model/unmt
@@ -30,7 +31,7 @@ profiles:
     train_steps: 20
     valid_steps: 20
     report_every: 10
-  cpu:
+  cpu: &cpu
     src_vocab_size: 4000
     max_length: 20
     word_vec_size: 80
@@ -47,6 +48,7 @@ profiles:
     decay_steps: 100
     valid_steps: 100
     save_checkpoint_steps: 50
+  full: {<<: *cpu, autoencoder_steps: 800, train_steps: 1400, start_decay_steps: 1100, decay_steps: 200, valid_steps: 350}
   paper:  # A step holds about 50 sentences of each style.
     src_vocab_size: 30000
     max_length: 50

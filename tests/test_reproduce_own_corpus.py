@@ -25,6 +25,7 @@ def test_a_toy_corpus_of_ones_own_leaves_a_model_that_loads(make, tmp_path):
 
     model = tmp_path / "build/smoke/model"
     assert "wheelbarrow" in (model / "synthesizer_rl/vocab.txt").read_text().split()
-    [result] = load("all_rl", model=model).generate(["The kettle is broken"])
-    assert result.status == "ok"
+    result, weak = load("all_rl", model=model).generate(["The kettle needs fixing", "The kettle is broken"])
+    assert result.status == weak.status == "ok"
     assert "fixing the kettle" in result.trace["situation"]
+    assert weak.trace["situation"] is None

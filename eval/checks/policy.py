@@ -1,4 +1,4 @@
-"""What policy gradient adds: likelihood, plain REINFORCE, our recipe and reranking, by reward and by judge."""
+"""What policy gradient adds: likelihood, equation 4 alone, our recipe and reranking, by reward and by judge."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -25,7 +25,7 @@ from onmt_sarcasm.training.corpora import datasets
 K = 16
 METHODS = {
     "likelihood": "synthesizer",
-    "plain REINFORCE": "synthesizer_rl_paper",
+    "equation 4": "synthesizer_rl_paper",
     "our recipe": "synthesizer_rl",
 }
 _REWARDS = ("reward_paper", "reward")

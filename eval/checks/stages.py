@@ -22,7 +22,6 @@ from onmt_sarcasm.opennmt.storage import load_model
 from onmt_sarcasm.pipeline.neutralizer import neutralize
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.words import spell_out
-from onmt_sarcasm.training.paper_data import tweets_of_one_source
 
 DECODED = 500
 _VADER_POSITIVE = 0.05
@@ -56,22 +55,20 @@ def _stages(setting: Setting) -> Grid:
 
 
 def _rewards(setting: Setting) -> Grid:
-    s, p, n, t = (read_utf8_lines(setting.corpus(f"{name}.valid")) for name in "SPNT")
-    tweets = tweets_of_one_source()
+    s, p, n, t = (read_utf8_lines(setting.corpus(f"{name}.valid"))[: setting.limit] for name in "SPNT")
     tasks = {
         "S against P and N": (s, p + n),
         "S against P, N and T": (s, p + n + t),
-        "Ghosh and Veale's tweets alone": ([text for text in s if text in tweets], t),
+        "S against T": (s, t),
     }
     rows = []
     for name in ("reward_paper", "reward"):
         texts = s + p + n + t
         predictions = load_model(setting.model / name, Classifier).predict([spell_out(text.split()) for text in texts])
-        rng = {text: probability for text, (probability, _) in zip(texts, predictions, strict=True)}
+        scores = {text: probability for text, (probability, _) in zip(texts, predictions, strict=True)}
         for task, (yes, no) in tasks.items():
-            if yes:  # A user's own S has none of those tweets.
-                figures = classification_figures([1] * len(yes) + [0] * len(no), [rng[x] for x in yes + no])
-                rows.append([name, task, *(f"{value:.3f}" for value in figures.values())])
+            figures = classification_figures([1] * len(yes) + [0] * len(no), [scores[x] for x in yes + no])
+            rows.append([name, task, *(f"{value:.3f}" for value in figures.values())])
     return Grid("The reward classifiers", ["recipe", "task", "accuracy", "balanced", "AUC", "majority"], rows)
 
 

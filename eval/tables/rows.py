@@ -78,7 +78,10 @@ def _read_folder(folder: Path, tests: Sequence[TestSet]) -> list[tuple[str, list
 def load_systems(
     model: Path | None, chat: str | None = None, names: Sequence[str] | None = None, decline: bool = False
 ) -> dict[str, System | str]:
-    """Return each system, or the reason why it cannot run. A chat method comes only by name or with ``chat``."""
+    """Return each system, or the reason why it cannot run. A chat method comes only by name or with ``chat``.
+
+    If ``model`` has a synthesizer tuned by the paper's equation 4 alone, that runs too, as sg_rl_eq4 and all_rl_eq4.
+    """
     known = list(systems.registry())
     if unknown := [name for name in names or () if name not in known]:
         hint = suggest(unknown[0], known)
@@ -99,6 +102,9 @@ def load_systems(
                 loaded[name] = systems.load(name, model=own, decline=decline)
             except SarcasmError as error:
                 loaded[name] = str(error)
+    if model is not None and (plain := model / "synthesizer_rl_paper").is_dir():
+        tuned = (name for name in names if name in ("sg_rl", "all_rl"))
+        loaded |= {f"{name}_eq4": systems.load(name, model=plain, decline=decline) for name in tuned}
     return loaded
 
 

@@ -40,10 +40,18 @@ class PolicyGradientLoss(Loss):
     Rewards see the inputs as the corpus has them, and the outputs detokenised.
     """
 
-    def __init__(self, model: Seq2Seq, reference: Seq2Seq, rewards: Rewards, options: PolicyOptions) -> None:
+    def __init__(
+        self,
+        model: Seq2Seq,
+        reference: Seq2Seq,
+        rewards: Rewards,
+        options: PolicyOptions,
+        valid_rewards: Rewards | None = None,
+    ) -> None:
         self.model = model
         self.reference = reference.eval().requires_grad_(False)
         self.rewards = rewards
+        self.valid_rewards = valid_rewards or rewards
         self.options = options
         self.likelihood = LikelihoodLoss(model)
 
@@ -88,7 +96,7 @@ class PolicyGradientLoss(Loss):
         found = beam_search(model, sources, 1, batch_size=batch_size, plain=not model.copies, max_length=longest)
         inputs = [example.source_text for example in examples]
         outputs = [model.tokenizer.detokenize(best[0]) if best else "" for best in found]
-        _, figures = weigh(self.rewards, inputs, outputs)
+        _, figures = weigh(self.valid_rewards, inputs, outputs)
         return figures["reward"], figures | describe(inputs, outputs)
 
     def _reference_log_probs(self, source: Source, owners: Tensor, drawn: Tensor) -> Tensor:

@@ -10,7 +10,11 @@ import numpy as np
 
 from onmt_sarcasm.pipeline import lucene
 from onmt_sarcasm.pipeline.situations import read_situations
-from onmt_sarcasm.text.words import search_terms
+from onmt_sarcasm.text.english import stem
+from onmt_sarcasm.text.words import NEGATIONS, search_terms
+
+# Chosen on validation sentences. A weaker match brings in events that the input never had.
+STRONG_MATCH = 0.8
 
 
 class Retriever(Protocol):
@@ -40,6 +44,27 @@ class EmbeddedRetriever:
         if not scores:
             return None
         return self._situations[min(scores, key=lambda number: (-np.float32(scores[number]), number))]
+
+
+class StrongMatches:
+    """Keeps a hit only if the query has its negations, and most of the weight of its words in any form."""
+
+    def __init__(self, retriever: Retriever, situations: Sequence[str]) -> None:
+        self._retriever = retriever
+        counts = Counter(term for situation in situations for term in _stems(situation))
+        self._idf = {term: math.log((len(situations) + 1) / (count + 1)) + 1 for term, count in counts.items()}
+
+    def search(self, query: str) -> str | None:
+        hit = self._retriever.search(query)
+        if hit is None or (NEGATIONS.isdisjoint(query.split()) and not NEGATIONS.isdisjoint(hit.split())):
+            return None
+        own = _stems(hit)
+        shared, whole = (math.fsum(map(self._idf.__getitem__, terms)) for terms in (own & _stems(query), own))
+        return hit if shared >= STRONG_MATCH * whole else None
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(stem, search_terms(text)))
 
 
 def load_retriever(gazetteer: Path, index: Path) -> Retriever:

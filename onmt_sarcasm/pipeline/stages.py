@@ -11,9 +11,11 @@ from onmt_sarcasm.opennmt.fast.choosing import load_seq2seq
 from onmt_sarcasm.opennmt.storage import load_model
 from onmt_sarcasm.opennmt.vocab import Words
 from onmt_sarcasm.pipeline.neutralizer import filter_words
-from onmt_sarcasm.pipeline.retriever import load_retriever
+from onmt_sarcasm.pipeline.retriever import StrongMatches, load_retriever
+from onmt_sarcasm.pipeline.situations import read_gazetteer
+from onmt_sarcasm.text.english import stem
 from onmt_sarcasm.text.offensive import offensive_words
-from onmt_sarcasm.text.words import keywords
+from onmt_sarcasm.text.words import OPINIONS, keywords, search_terms
 
 BEAM_SIZE = 5
 
@@ -50,6 +52,20 @@ def direct(sentences: Sequence[Words]) -> list[Stages]:
     return [Stages(" ".join(keywords(words))) for words in sentences]
 
 
+def contrast(words: Words, neutral: Words, positive: Words, situation: str | None) -> list[str]:
+    """Return the keywords of the praise, and of the situation that it is set against.
+
+    The neutralizer drops "stuck" or "tuesday" as readily as "hate", so a dropped word that is no opinion comes back.
+    """
+    dropped = [word for word in words if word not in neutral]
+    if OPINIONS.isdisjoint(dropped):  # The praise replaces nothing, so it leads, and the input follows whole.
+        wanted = keywords([*(word for word in positive if word not in words), *words])
+    else:
+        wanted = keywords([*positive, *(word for word in dropped if word not in OPINIONS)])
+    said = set(map(stem, wanted))
+    return wanted + [word for word in keywords(search_terms(situation or "")) if stem(word) not in said]
+
+
 class Incongruity:
     """Stages 1 to 3, which set a positive sentence against a negative situation."""
 
@@ -57,6 +73,9 @@ class Incongruity:
         self.neutralizer: Classifier = load_model(folder / "neutralizer", Classifier).double()
         self.inducer = Writer(folder / "inducer")
         self.retriever = load_retriever(folder / "gazetteer.tsv", folder / "index")
+        self._version, situations = read_gazetteer(folder / "gazetteer.tsv")
+        if self._version > 1:
+            self.retriever = StrongMatches(self.retriever, situations)
 
     def __call__(self, sentences: Sequence[Words]) -> list[Stages]:
         attentions = [attention for _, attention in self.neutralizer.predict(sentences)]
@@ -66,7 +85,10 @@ class Incongruity:
         for words, attention, neutral, induced in rows:
             positive = induced[0] if induced else neutral
             situation = self.retriever.search(" ".join(words))
-            wanted = keywords([*positive, *(situation or "").split()]) or keywords(words)
+            if self._version == 1:
+                wanted = keywords([*positive, *(situation or "").split()]) or keywords(words)
+            else:
+                wanted = contrast(words, neutral, positive, situation) or keywords(words)
             weighted = tuple(zip(words, attention, strict=True))
             stages.append(Stages(" ".join(wanted), " ".join(neutral), " ".join(positive), situation, weighted))
         return stages

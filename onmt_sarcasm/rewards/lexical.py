@@ -4,18 +4,30 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from onmt_sarcasm.rewards import Reward
-from onmt_sarcasm.text.words import STOPWORDS, added_phrases, phrases
+from onmt_sarcasm.text.english import stem
+from onmt_sarcasm.text.words import OPINIONS, STOPWORDS, added_phrases, phrases
 
 
-def keywords_kept(ignore: Sequence[str] = ()) -> Reward:
-    """The share of the input's words that the output has. Words in ``ignore`` may be dropped for free."""
-    free = STOPWORDS | set(ignore)
+def keywords_kept(ignore: Sequence[str] = (), ignore_opinions: bool = False) -> Reward:
+    """The share of the input's words that the output has. Ignored words may be dropped for free."""
+    free = STOPWORDS | set(ignore) | (OPINIONS if ignore_opinions else set())
 
     def kept(source: str, output: str) -> float:
         wanted = set(source.split()) - free
         return len(wanted.intersection(output.split())) / len(wanted) if wanted else 1.0
 
     return lambda inputs, outputs: list(map(kept, inputs, outputs))
+
+
+def additions(allow: Sequence[str] = ()) -> Reward:
+    """1 for an output that adds no content word but opinions and those in ``allow``, halved by each other one."""
+    free = STOPWORDS | OPINIONS | set(allow)
+
+    def score(source: str, output: str) -> float:
+        added = {stem(word) for word in output.split() if word not in free}
+        return 0.5 ** len(added - set(map(stem, source.split())))
+
+    return lambda inputs, outputs: list(map(score, inputs, outputs))
 
 
 def repetition() -> Reward:

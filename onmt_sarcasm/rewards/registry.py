@@ -13,10 +13,13 @@ from onmt_sarcasm.io.files import sha256
 from onmt_sarcasm.rewards import Reward
 
 ENTRY_POINTS = "onmt_sarcasm.rewards"
+_VALIDATES = "only_validates"
 _BUILT_IN = {
     "sarcasm": "onmt_sarcasm.rewards.learned:sarcasm",
     "fluency": "onmt_sarcasm.rewards.learned:classifier",
+    "language_model": "onmt_sarcasm.rewards.language_model:language_model",
     "keywords": "onmt_sarcasm.rewards.lexical:keywords_kept",
+    "additions": "onmt_sarcasm.rewards.lexical:additions",
     "repetition": "onmt_sarcasm.rewards.lexical:repetition",
     "variety": "onmt_sarcasm.rewards.lexical:variety",
 }
@@ -28,6 +31,7 @@ def load_rewards(section: dict[str, Any]) -> dict[str, tuple[float, Reward]]:
     for name, entry in section.items():
         options = dict(entry) if isinstance(entry, dict) else {"weight": entry}
         weight = options.pop("weight", 1.0)
+        options.pop(_VALIDATES, None)
         if not isinstance(weight, int | float):
             raise SarcasmError(f"the weight of reward '{name}' is {weight!r}. Give a number, such as 0.5.")
         # An entry whose key names no reward is a label, so that one reward can serve twice.
@@ -47,6 +51,11 @@ def load_rewards(section: dict[str, Any]) -> dict[str, tuple[float, Reward]]:
             raise SarcasmError(f"reward '{name}': {error}.{hint} Its options are: {', '.join(valid)}.") from None
         rewards[name] = (float(weight), factory(**options))
     return rewards
+
+
+def trained_on(section: dict[str, Any]) -> list[str]:
+    """Name the rewards that give gradients. The others only help to pick the best weights."""
+    return [name for name, entry in section.items() if not (isinstance(entry, dict) and entry.get(_VALIDATES))]
 
 
 def identify(section: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from onmt_sarcasm.opennmt.policy_gradient import PolicyGradientLoss, PolicyOptio
 from onmt_sarcasm.opennmt.rules import Rule
 from onmt_sarcasm.opennmt.seq2seq import Seq2Seq
 from onmt_sarcasm.opennmt.tasks import WritingTask
-from onmt_sarcasm.rewards.registry import identify, load_rewards
+from onmt_sarcasm.rewards.registry import identify, load_rewards, trained_on
 
 
 class PolicyGradientTask(WritingTask):
@@ -21,7 +21,7 @@ class PolicyGradientTask(WritingTask):
 
     def rules(self) -> Iterator[Rule]:
         opt = self.opt
-        yield bool(opt.rewards), "policy_gradient needs at least one entry under rewards"
+        yield bool(trained_on(opt.rewards)), "policy_gradient needs at least one entry under rewards to train on"
         yield bool(opt.train_from), "policy_gradient needs train_from, the model to start from"
         yield opt.reset_optim == "all", "policy_gradient needs reset_optim: all; it resumes by itself"
         still = opt.dropout == opt.attention_dropout == [0]
@@ -47,4 +47,5 @@ class PolicyGradientTask(WritingTask):
     def loss(self, model: Seq2Seq, steps_done: Callable[[], int], rebuild: Callable[[], Any]) -> Loss:
         opt = self.opt
         options = PolicyOptions(opt.samples, opt.baseline, opt.kl_weight, opt.likelihood_weight, opt.max_length)
-        return self.with_metrics(PolicyGradientLoss(model, rebuild(), self._rewards, options), model)
+        training = {name: self._rewards[name] for name in trained_on(opt.rewards)}
+        return self.with_metrics(PolicyGradientLoss(model, rebuild(), training, options, self._rewards), model)

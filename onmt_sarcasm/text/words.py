@@ -21,8 +21,21 @@ STOPWORDS = frozenset(_STOPWORDS.split())
 _NEGATIONS = "no not never without dont doesnt didnt cant cannot wont isnt arent wasnt werent havent hasnt couldnt"
 NEGATIONS = frozenset(_NEGATIONS.split())
 # Nearly every complaint has one of these, and they say nothing about its situation.
-_OPINIONS = "hate hates hated hating dislike love loves loved like really"
-_UNSEARCHED = STOPWORDS | NEGATIONS | set(_OPINIONS.split())
+_FEELINGS = "hate hates hated hating dislike love loves loved like really"
+_UNSEARCHED = STOPWORDS | NEGATIONS | set(_FEELINGS.split())
+# Verdicts and feelings, which sarcasm turns round. A word that states a fact, such as "late", is not one.
+_OPINIONS = """
+    hate hates hated hating dislike despise detest loathe stand suck sucks sucked stinks ugh sad sadly unfortunately
+    bad worse worst terrible awful horrible dreadful disgusting gross ridiculous stupid dumb lame useless pathetic
+    boring dull annoying annoyed annoys irritating irritated frustrating frustrated disappointing disappointed
+    depressing angry mad upset unhappy miserable like
+"""
+_PRAISE = """
+    love loves loved loving enjoy enjoying appreciate happy glad excited impressed thanks thank yay
+    good great nice fun awesome amazing wonderful lovely perfect cool
+"""
+PRAISE = frozenset(_PRAISE.split())
+OPINIONS = PRAISE | set(_OPINIONS.split())
 # The authors' spelling correction opened these in P and N. The tweets keep them.
 _SPELT_OUT = {
     "im": "i am",

@@ -5,25 +5,36 @@ import random
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from onmt_sarcasm.errors import run_command
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.opennmt.classifier import Classifier
 from onmt_sarcasm.opennmt.storage import load_model
+from onmt_sarcasm.opennmt.vocab import Words
 from onmt_sarcasm.pipeline.neutralizer import neutralize
 from onmt_sarcasm.pipeline.stages import Incongruity, direct
-from onmt_sarcasm.text.words import NEGATIONS, keywords, spell_out
-from onmt_sarcasm.training.corpora import datasets
-from onmt_sarcasm.training.corpora.build import clean_sentence
+from onmt_sarcasm.text.normalise import normalise
+from onmt_sarcasm.text.sentences import split_sentences
+from onmt_sarcasm.text.words import NEGATIONS, PRAISE, STOPWORDS, keywords, spell_out
+from onmt_sarcasm.training.corpora.build import MAX_WORDS
+from onmt_sarcasm.training.corpora.build import split as split_by_hash
+from onmt_sarcasm.training.corpora.overlap import OverlapFilter, cells, held_out
 from onmt_sarcasm.training.corpora.tagging import Tagged, read_tagged
 from onmt_sarcasm.training.corruption import corrupt
+from onmt_sarcasm.training.noise import noisy, with_negation, with_other_praise
+from onmt_sarcasm.training.rewriter import data as written
 
 Columns = dict[str, Sequence[Sequence[str]]]
 
 _CONTENT_TAGS = ("NN", "VB", "JJ", "RB", "RP")
-_COMPLAINT_KEYWORDS = range(2, 7)
-_COMPLAINTS = {"train": 2400, "valid": 300}
+_NOISY_COPIES = 3
+_OPENING = 4
+_VALIDATED = 4000
+_COMPLAINT_KEYWORDS = range(2, 8)
+_COMPLAINTS = {"train": 1200, "valid": 50}
+_LAUGHTER = frozenset({"lol", "lmao", "haha", "hahaha", "hehe", "ha", "hah", "rofl", "xd", "xx", "xoxo"})
 _DISLIKE = frozenset({"hate", "hates", "hated", "hating", "dislike", "suck", "sucks", "annoying"})
 
 
@@ -32,38 +43,97 @@ def tagged_keywords(sentence: Tagged) -> list[str]:
     return keywords(word for word, tag in sentence if tag.startswith(_CONTENT_TAGS) or word in NEGATIONS)
 
 
+def after_praise(sentence: Tagged) -> list[str]:
+    """Return the situation's keywords if a sentence opens with praise of one, as "so glad my bus is late" does."""
+    for place, ((word, _), (following, tag)) in enumerate(pairwise(sentence[: _OPENING + 1]), start=1):
+        if word in PRAISE and (following in STOPWORDS or tag == "VBG" or following == "thing"):
+            found = tagged_keywords(sentence[place + (following == "thing") :])
+            return found if len(found) > 1 else []
+    return []
+
+
+def _tagged(args: argparse.Namespace, split: str) -> list[Tagged]:
+    return [s for s in read_tagged(args.build / "tagged" / f"S.{split}.txt")[: args.limit] if tagged_keywords(s)]
+
+
 def _corpus(args: argparse.Namespace, name: str, split: str) -> list[list[str]]:
     return [line.split() for line in read_utf8_lines(args.build / "corpora" / f"{name}.{split}.txt")[: args.limit]]
 
 
 @cache
-def tweets_of_one_source() -> set[str]:
-    return {clean_sentence(text) for text, sarcastic in datasets.ghosh_veale("train") if sarcastic}
+def _written_complaints(exclude: tuple[Path, ...], limit: int | None) -> dict[str, list[str]]:
+    """Split the model-written complaints of recipes/data. Their sarcastic versions are never read."""
+    messages = {pair.source for folder in ("sentences", "jokes", "messages") for pair in written.pairs(f"{folder}/*")}
+    sentences = sorted({sentence for message in messages for sentence in split_sentences(message)})[:limit]
+    protected = OverlapFilter(cells(exclude))
+    kept = {normalise(s, keep_numbers=True) for s in sentences if s not in protected and s not in held_out()}
+    return split_by_hash([text for text in kept if 2 <= text.count(" ") < MAX_WORDS])
+
+
+def _complaints(args: argparse.Namespace, split: str) -> list[list[str]]:
+    return [text.split() for text in _written_complaints(tuple(args.exclude), args.limit)[split]]
+
+
+def _with_noise(sources: Sequence[Words], targets: Sequence[Words], marked: Sequence[Words], split: str) -> Columns:
+    """Validation keeps its keywords whole. Training has several copies of each sentence, each with its own noise."""
+    if split != "train":
+        return {"src": sources, "tgt": targets}
+    rng, rows = random.Random(split), list(zip(sources, marked, strict=True)) * _NOISY_COPIES
+    return {"src": [noisy(*row, rng.choice(sources), rng) for row in rows], "tgt": list(targets) * _NOISY_COPIES}
+
+
+def plain(args: argparse.Namespace, split: str) -> Columns:
+    """The keywords of all plain text, and that text. The complaints count twice: they are few, and well formed."""
+    sentences = [words for name in "TPN" for words in _corpus(args, name, split)] + 2 * _complaints(args, split)
+    sentences = [words for words in sentences if keywords(words)]
+    random.Random(split).shuffle(sentences)
+    sentences = sentences if split == "train" else sentences[:_VALIDATED]
+    return _with_noise(list(map(keywords, sentences)), sentences, [()] * len(sentences), split)
 
 
 def inducer(args: argparse.Namespace, split: str) -> Columns:
-    """Neutralized P, and P."""
-    positives = _corpus(args, "P", split)
+    """Neutralized P, and P, less the sentences whose sentiment is only laughter."""
+    positives, rng = _corpus(args, "P", split), random.Random(split)
+    neutrals = neutralize(load_model(args.model / "neutralizer", Classifier), positives)
+    pairs = [pair for pair in zip(neutrals, positives, strict=True) if _LAUGHTER.isdisjoint({*pair[1]} - {*pair[0]})]
     return {
-        "src": neutralize(load_model(args.model / "neutralizer", Classifier), positives),
-        "tgt": positives,
+        "src": [with_negation(*pair, rng) if split == "train" else pair[0] for pair in pairs],
+        "tgt": [words for _, words in pairs],
     }
 
 
 def synthesizer(args: argparse.Namespace, split: str) -> Columns:
     """The keywords of S, and S."""
-    sentences = [s for s in read_tagged(args.build / "tagged" / f"S.{split}.txt")[: args.limit] if tagged_keywords(s)]
+    sentences = _tagged(args, split)
+    sentences = sentences if split == "train" else sentences[:_VALIDATED]
+    targets = [[word for word, _ in s] for s in sentences]
+    neutrals = neutralize(load_model(args.model / "neutralizer", Classifier), targets)
+    marked = [[word for word in words if word not in neutral] for words, neutral in zip(targets, neutrals, strict=True)]
+    return _with_noise(list(map(tagged_keywords, sentences)), targets, marked, split)
+
+
+def contrasts(args: argparse.Namespace, split: str) -> Columns:
+    """The sentences of S that praise a situation, which is what ALL asks for, with the praise that ALL would give.
+
+    Beside them are the complaints, so that the synthesizer does not forget how to word one.
+    """
+    tagged, rng = _tagged(args, split), random.Random(split)
+    found = [(situation, [word for word, _ in s]) for s in tagged if (situation := after_praise(s))]
+    found = found or [(tagged_keywords(s), [word for word, _ in s]) for s in tagged]
+    plain = [words for words in _complaints(args, split) if keywords(words)]
     return {
-        "src": [tagged_keywords(s) for s in sentences],
-        "tgt": [[word for word, _ in s] for s in sentences],
+        "src": [with_other_praise(situation, rng) for situation, _ in found * _NOISY_COPIES],
+        "tgt": [words for _, words in found * _NOISY_COPIES],
+        "plain_src": list(map(keywords, plain)),
+        "plain_tgt": plain,
     }
 
 
 def reward(args: argparse.Namespace, split: str) -> Columns:
-    """The four corpora, spelt alike, and G: the part of S that shares T's source, or all of a user's own S."""
+    """The four corpora, the model-written complaints (C) and the part of S that praises a situation (G)."""
     corpora = {name: _corpus(args, name, split) for name in "SPNT"}
-    tweets = tweets_of_one_source()
-    corpora["G"] = [words for words in corpora["S"] if " ".join(words) in tweets] or corpora["S"]
+    corpora["C"] = [normalise(" ".join(words)).split() for words in _complaints(args, split)]
+    corpora["G"] = [[word for word, _ in s] for s in _tagged(args, split) if after_praise(s)] or corpora["S"]
     return {name: list(map(spell_out, sentences)) for name, sentences in corpora.items()}
 
 
@@ -75,18 +145,24 @@ def fluency(args: argparse.Namespace, split: str) -> Columns:
 
 
 def complaints(args: argparse.Namespace, split: str) -> Columns:
-    """The keywords that SG and ALL give the synthesizer for short sentences of N.
+    """The keywords that ALL gives the synthesizer for short complaints, and that SG gives for a quarter of them.
 
-    Those that voice a dislike come first: they are rare in N, and they are what people type.
+    Three in four are model-written. The rest are from N, and those that voice a dislike come first: they are rare in
+    N, and they are what people type.
     """
-    usable = [words for words in _corpus(args, "N", split) if keywords(words)]
-    short = [words for words in usable if len(keywords(words)) in _COMPLAINT_KEYWORDS] or usable
-    short = sorted(short, key=_DISLIKE.isdisjoint)[: _COMPLAINTS[split]]
-    return {"src": [stages.keywords.split() for stages in direct(short) + Incongruity(args.model)(short)]}
+    chosen = []
+    for share, sentences in (
+        (3, _complaints(args, split)),
+        (1, sorted(_corpus(args, "N", split), key=_DISLIKE.isdisjoint)),
+    ):
+        usable = [words for words in sentences if keywords(words)]
+        short = [words for words in usable if len(keywords(words)) in _COMPLAINT_KEYWORDS] or usable
+        chosen += short[: share * _COMPLAINTS[split]]
+    return {"src": [stages.keywords.split() for stages in direct(chosen[::4]) + Incongruity(args.model)(chosen)]}
 
 
 STEPS: dict[str, Callable[[argparse.Namespace, str], Columns]] = {
-    step.__name__: step for step in (inducer, synthesizer, reward, fluency, complaints)
+    step.__name__: step for step in (inducer, plain, synthesizer, contrasts, reward, fluency, complaints)
 }
 
 
@@ -97,6 +173,7 @@ def main() -> None:
     parser.add_argument("--model", type=Path, required=True, help="the folder of the models trained so far")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--limit", type=int, help="use at most this many sentences of each corpus")
+    parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="more texts not to learn from")
     args = parser.parse_args()
     # The training files come last, since make takes them as the sign that the step is whole.
     for split in ("valid", "train"):

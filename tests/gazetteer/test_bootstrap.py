@@ -1,5 +1,6 @@
 from gazetteer.bootstrap import Settings, bootstrap
-from gazetteer.patterns import SITUATIONS
+from gazetteer.negativity import Negativity, read_labels
+from gazetteer.patterns import SITUATIONS, is_situation_shape
 
 
 def tagged(*sentences):
@@ -25,6 +26,25 @@ def test_both_directions_repeat_until_nothing_is_new():
 
 def test_a_minimum_count_drops_rare_situations():
     assert list(bootstrap(S, P, N, Settings(min_count=2)).situations) == ["queuing", "waiting"]
+
+
+def test_a_situation_is_counted_in_any_wording_and_may_stand_before_the_praise():
+    sarcastic = tagged("queuing i love", "i love ironing")
+    assert list(bootstrap(sarcastic, P, ["i queued for hours"], Settings(min_count=2)).situations) == ["queuing"]
+
+
+def test_a_span_may_not_cut_through_a_noun_phrase():
+    assert is_situation_shape("V", "GDAN", "")
+    assert not is_situation_shape("V", "GDN", "N")
+    assert not is_situation_shape("D", "NVR", "")
+
+
+def test_labels_decide_and_the_classifier_judges_the_rest():
+    labels = read_labels()
+    unseen = ["being ignored at the zoo", "getting stuck in a hedge", "the blue zebra show", "being ignored as a nazi"]
+    known = ["being ignored", "world cup games"]
+    assert labels.keys().isdisjoint(unseen)
+    assert Negativity(labels, P, N)([*known, *unseen]) == [known[0], *unseen[:2]]
 
 
 def test_there_are_as_many_patterns_as_the_paper_has():

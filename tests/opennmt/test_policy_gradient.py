@@ -107,3 +107,18 @@ def test_it_raises_a_known_reward_from_a_stock_checkpoint(workshop, capsys, netw
     first, *_, last = map(float, re.findall(r"Step .*?; reward ([\d.]+)", capsys.readouterr().err))
     assert last > max(0.85, first + 0.15)
     assert json.loads((workshop.folder / "tuned/config.json").read_text())["training"]["validation"]["reward"] == 1
+
+
+def modesty(inputs, outputs):
+    return [not great for great in greatness(inputs, outputs)]
+
+
+def test_a_reward_that_only_validates_gives_no_gradient(workshop, capsys):
+    rewards = {f"{__name__}:greatness": 1, f"{__name__}:modesty": {"weight": 3, "only_validates": True}}
+    settings = {"train_from": str(workshop.stock(dropout=0.0)), "rewards": rewards, "baseline": "leave_one_out"}
+    settings |= dict.fromkeys(("src_vocab", "hidden_size", "word_vec_size")) | {"max_length": 6, "report_every": 5}
+    steps = {"train_steps": 30, "valid_steps": 30, "save_checkpoint_steps": 30, "learning_rate": 0.01}
+    assert workshop.train("tuned", model_task="policy_gradient", **settings, **steps) == 0
+    assert not re.search(r"Step .*modesty", capsys.readouterr().err)
+    validation = json.loads((workshop.folder / "tuned/config.json").read_text())["training"]["validation"]
+    assert [validation[f"reward/{name}"] for name in rewards] == [1, 0]

@@ -14,7 +14,7 @@ from onmt_sarcasm.training.onmt_train import task_class
 RECIPES = sorted(Path("recipes").glob("*.yaml"))
 
 
-@pytest.mark.parametrize("profile", ["smoke", "cpu", "paper"])
+@pytest.mark.parametrize("profile", ["smoke", "cpu", "full", "paper"])
 @pytest.mark.parametrize("recipe", [path for path in RECIPES if path.stem != "monoses"], ids=lambda path: path.stem)
 def test_every_recipe_has_every_profile(recipe, profile):
     argv = ["-config", str(recipe), "-profile", profile]

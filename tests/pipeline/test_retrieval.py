@@ -5,7 +5,7 @@ import pytest
 from gazetteer.index import build_index
 from onmt_sarcasm import SarcasmError
 from onmt_sarcasm.pipeline import lucene as bridge
-from onmt_sarcasm.pipeline.retriever import EmbeddedRetriever, load_retriever
+from onmt_sarcasm.pipeline.retriever import EmbeddedRetriever, StrongMatches, load_retriever
 from onmt_sarcasm.pipeline.situations import read_situations
 from onmt_sarcasm.pipeline.systems import SHIPPED
 from onmt_sarcasm.training.corpora import datasets
@@ -16,7 +16,7 @@ GAZETTEER = SHIPPED / "gazetteer.tsv"
 @pytest.fixture(scope="module")
 def index(java, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lucene") / "index"
-    assert build_index(GAZETTEER, folder) >= 1500
+    assert build_index(GAZETTEER, folder) >= 2500
     return folder
 
 
@@ -34,6 +34,14 @@ def test_a_query_is_text_and_no_match_is_no_situation(index):
     assert "bus" in lucene.search("bus")
     assert lucene.search('-bus AND "(*:*)^~ [') == lucene.search("bus")
     assert [lucene.search(query) for query in ("xqzzy", "*:*", "")] == [None] * 3
+
+
+def test_a_weak_match_is_no_situation():
+    situations = ["missing the bus", "my phone freezes", "having no wifi", "my phone breaks"]
+    retriever = StrongMatches(EmbeddedRetriever(situations), situations)
+    assert retriever.search("i missed my bus") == "missing the bus"
+    assert retriever.search("there is no wifi") == "having no wifi"
+    assert [retriever.search(query) for query in ("my phone is slow", "the wifi is slow", "")] == [None] * 3
 
 
 def test_an_index_of_another_gazetteer_is_refused(index, tmp_path):

@@ -4,6 +4,7 @@ import pytest
 
 from onmt_sarcasm import SarcasmError, load
 from onmt_sarcasm.pipeline.neutralizer import filter_words
+from onmt_sarcasm.pipeline.stages import contrast
 from onmt_sarcasm.pipeline.systems import SHIPPED
 
 TEXTS = ["I hate it when the bus is late", "My phone broke again.", "Zbigniew lost my 3 parcels"]
@@ -21,6 +22,19 @@ TEXTS = ["I hate it when the bus is late", "My phone broke again.", "Zbigniew lo
 )
 def test_the_filter_rule_and_its_fallback_for_short_inputs(attention, kept):
     assert filter_words("abcdef"[: len(attention)], attention) == list(kept)
+
+
+@pytest.mark.parametrize(
+    ("text", "neutral", "positive", "situation", "wanted"),
+    [
+        ("i hate late buses", "i late buses", "i love late buses", "waiting for buses", "love late buses waiting"),
+        ("my kite got stuck", "my kite got", "my kite got great", "getting stuck", "great kite got stuck"),
+        ("it does not work", "it does not", "it does great", None, "great not work"),
+        ("the soup was awful", "the soup was", "the soup was great", None, "soup great"),
+    ],
+)
+def test_an_opinion_is_replaced_and_a_fact_comes_back(text, neutral, positive, situation, wanted):
+    assert contrast(text.split(), neutral.split(), positive.split(), situation) == wanted.split()
 
 
 @pytest.fixture(scope="module", params=["all_normal", "sg_normal", "all_rl", "sg_rl"])

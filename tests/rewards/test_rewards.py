@@ -17,6 +17,12 @@ def test_keywords_counts_what_is_kept_but_for_ignored_words():
     ]
 
 
+def test_an_opinion_may_be_turned_round_and_a_fact_may_not_be_added():
+    outputs = ["i love the late bus", "love the late buses and trams", "gotta love bus"]
+    assert rewards("keywords", ["hate late bus"] * 3, outputs, ignore_opinions=True) == [1, 0.5, 0.5]
+    assert rewards("additions", ["hate late bus"] * 3, outputs, allow=["gotta", "buses"]) == [1, 0.5, 1]
+
+
 def test_a_label_lets_one_reward_serve_twice():
     loaded = load_rewards({"keywords": 1, "lenient": {"reward": "keywords", "weight": 2, "ignore": ["late"]}})
     scored = {name: (weight, *reward(["late bus"], ["a bus"])) for name, (weight, reward) in loaded.items()}

@@ -5,7 +5,8 @@ import hashlib
 import math
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +19,8 @@ from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.offensive import has_slur
 from onmt_sarcasm.training.corpora import datasets
 from onmt_sarcasm.training.corpora.cleaning import clean_tweet
-from onmt_sarcasm.training.corpora.overlap import OverlapFilter, held_out
+from onmt_sarcasm.training.corpora.collected import COLLECTIONS, collected
+from onmt_sarcasm.training.corpora.overlap import OverlapFilter, cells, held_out
 from onmt_sarcasm.training.corpora.own import Own
 
 MAX_WORDS = 30
@@ -36,13 +38,14 @@ _LOOSE_CLITIC = re.compile(r"(?<=\w) (s|t|nt|ll|ve|re)\b|(?<=\bi) ([md])\b")
 _LABEL_WORD = re.compile(r"\bsarcas\w*")
 _STRETCHED = re.compile(r"(\w)\1{2,}")
 
-PUBLIC: dict[str, Callable[[], list[str]]] = {
+PUBLIC: dict[str, Callable[..., list[str]]] = {
     "P": lambda: datasets.lines("P"),
     "N": lambda: datasets.lines("N"),
-    "S": lambda: datasets.cliche() + [text for text, sarcastic in datasets.ghosh_veale("train") if sarcastic],
-    # Plain tweets from the same source as much of S: negatives that differ from it in sarcasm alone.
-    "T": lambda: [text for text, sarcastic in datasets.ghosh_veale("train") if not sarcastic],
+    "S": partial(collected, True),
+    # Plain text from the same sources as S: negatives that differ from it in sarcasm alone.
+    "T": partial(collected, False),
 }
+_COLLECTED = ("S", "T")
 
 
 def clean_sentence(raw: str) -> str:
@@ -74,6 +77,20 @@ def clean_corpora(raw: dict[str, list[str]], protected: OverlapFilter, max_words
     return table
 
 
+def keep_from_judges(table: pd.DataFrame, names: Collection[str], exclude: Sequence[Path]) -> None:
+    """Drop what those corpora share with the ``exclude`` files, or with the test splits of P and N.
+
+    The judges learn from both.
+    """
+    kept = table[table["dropped"].isin(["", _SHARED])]
+    tested = [text for name in "PN" for text in split(kept["text"][kept["corpus"] == name].tolist())["test"]]
+    protected = OverlapFilter([*tested, *cells(exclude)])
+    rows = table[(table["dropped"] == "") & table["corpus"].isin(names)]
+    table.loc[[row for row, text in progress(rows["text"].items(), "overlap") if text in protected], "dropped"] = (
+        _OVERLAP
+    )
+
+
 def split(sentences: list[str]) -> dict[str, list[str]]:
     """Split 80/10/10 in the order of the sentences' hashes, which needs no seed and ignores file order."""
     ordered = sorted(sentences, key=lambda text: hashlib.sha256(text.encode()).digest())
@@ -81,10 +98,20 @@ def split(sentences: list[str]) -> dict[str, list[str]]:
     return {"train": ordered[2 * tenth :], "valid": ordered[tenth : 2 * tenth], "test": ordered[:tenth]}
 
 
-def build(folder: Path, own: dict[str, Own], max_words: int = MAX_WORDS, keep_overlap: bool = False) -> None:
+def build(
+    folder: Path,
+    own: dict[str, Own],
+    max_words: int = MAX_WORDS,
+    keep_overlap: bool = False,
+    without: Collection[str] = (),
+    exclude: Sequence[Path] = (),
+) -> None:
     """Write the corpora to ``folder``, from the user's ``own`` files where given and public data otherwise."""
-    raw = {name: own[name].texts() if name in own else read() for name, read in PUBLIC.items()}
+    readers = PUBLIC | {name: partial(PUBLIC[name], without) for name in _COLLECTED if without}
+    raw = {name: own[name].texts() if name in own else read() for name, read in readers.items()}
     table = clean_corpora(raw, OverlapFilter([]) if keep_overlap else held_out(), max_words)
+    if not keep_overlap:
+        keep_from_judges(table, set(_COLLECTED) - set(own), exclude)
     report, splits = {}, {}
     for name in raw:
         rows = table[table["corpus"] == name]
@@ -120,6 +147,8 @@ def main() -> None:
     add("--column", metavar="NAME", help="the column of any table that holds the sentences")
     add("--max-words", type=int, default=MAX_WORDS, metavar="N", help="0 for no limit (default: %(default)s)")
     add("--keep-overlap", action="store_true", help="keep near copies of test sentences and of the judges' data")
+    add("--without", nargs="+", default=[], metavar="NAME", help=f"leave out any of: {', '.join(COLLECTIONS)}")
+    add("--exclude", type=Path, nargs="*", default=[], metavar="FILE", help="more texts to keep out of S and T")
     args = parser.parse_args()
     folder: Path = args.folder
     if folder.exists() and any(folder.iterdir()) and not (folder / "report.json").exists():
@@ -127,7 +156,8 @@ def main() -> None:
     given = {name: Own(getattr(args, name), args.column, getattr(args, f"{name}_label")) for name in "PNS"}
     if fileless := [name for name, own in given.items() if own.label and not own.path]:
         raise SarcasmError(f"corpus {fileless[0]} has a label but no file. Name its table, as in {fileless[0]}=FILE.")
-    build(folder, {name: own for name, own in given.items() if own.path}, args.max_words, args.keep_overlap)
+    owned = {name: own for name, own in given.items() if own.path}
+    build(folder, owned, args.max_words, args.keep_overlap, args.without, args.exclude)
 
 
 if __name__ == "__main__":

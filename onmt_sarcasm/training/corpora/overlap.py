@@ -5,7 +5,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
+from onmt_sarcasm.io.files import read_utf8_lines
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.training.corpora import datasets
 from onmt_sarcasm.training.corpora.cleaning import clean_tweet, unescape
@@ -68,6 +70,11 @@ class OverlapFilter:
             for size in sizes
             for other in self._by_word_and_size.get((word, size), ())
         )
+
+
+def cells(paths: Iterable[Path]) -> list[str]:
+    """Return every tab-separated cell of some files."""
+    return [cell for path in paths for line in read_utf8_lines(path) for cell in line.split("\t")]
 
 
 def evaluation_texts() -> list[str]:

@@ -14,7 +14,7 @@ from onmt_sarcasm.errors import SarcasmError, run_command
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.io.recipes import load_recipe
 from onmt_sarcasm.rewriter.large.prompts import Cue, as_read, message
-from onmt_sarcasm.training.corpora.overlap import OverlapFilter, held_out
+from onmt_sarcasm.training.corpora.overlap import OverlapFilter, cells, held_out
 from onmt_sarcasm.training.large.recipe import Recipe
 from onmt_sarcasm.training.rewriter.data import DATA, read_rows
 
@@ -51,7 +51,7 @@ def read_data(pattern: str) -> Iterator[Row]:
 
 def kept_apart(exclude: Sequence[Path]) -> Callable[[Row], bool]:
     """Return the test that a row is near no test sentence, no judge's, and no cell of the files to ``exclude``."""
-    own = OverlapFilter(cell for path in exclude for line in read_utf8_lines(path) for cell in line.split("\t"))
+    own = OverlapFilter(cells(exclude))
     return lambda row: not any(known.holds_any(row.message, row.target) for known in (own, held_out()))
 
 

@@ -16,7 +16,7 @@ from onmt_sarcasm.io.recipes import load_recipe
 from onmt_sarcasm.rewriter.choosing import WRAP
 from onmt_sarcasm.training.corpora import datasets
 from onmt_sarcasm.training.corpora.cleaning import clean_tweet
-from onmt_sarcasm.training.corpora.overlap import OverlapFilter, held_out
+from onmt_sarcasm.training.corpora.overlap import OverlapFilter, cells, held_out
 from onmt_sarcasm.training.rewriter import data
 from onmt_sarcasm.training.rewriter.base import save_base
 from onmt_sarcasm.training.rewriter.data import Pair
@@ -126,7 +126,7 @@ class _Sets:
 
 
 def prepare(recipe: Recipe, corpora: Path, folder: Path, excluded: list[Path], for_drafting: bool) -> None:
-    protected = OverlapFilter(cell for path in excluded for line in read_utf8_lines(path) for cell in line.split("\t"))
+    protected = OverlapFilter(cells(excluded))
     written = data.pairs("messages/*") + data.readings()
     withheld = {pair.source for pair in written if (data.is_drafted if for_drafting else data.is_aside)(pair.source)}
     withheld |= {pair.target for pair in written if pair.source in withheld}

@@ -105,3 +105,13 @@ def test_an_empty_result_names_the_filter_that_can_be_turned_off(tmp_path, monke
         run(max_words=0)
     run(max_words=0, keep_overlap=True)
     assert len((tmp_path / "corpora/S.train.txt").read_text().splitlines()) == 8
+
+
+def test_s_and_t_keep_clear_of_what_the_judges_learnt_from(tmp_path):
+    (judged := tmp_path / "judged.tsv").write_text("1\tOh good, the tram is late.\n")
+    things = [f"{size} {thing} that never ever works" for size in ("big", "wee") for thing in "abcdefghij"]
+    tested = build.split(things)["test"][0]
+    raw = {"N": things, "S": [f"my {tested}", "oh good the tram is late", "what a treat"], "T": ["a plain remark"]}
+    table = build.clean_corpora(raw, OverlapFilter([]))
+    build.keep_from_judges(table, {"S", "T"}, [judged])
+    assert table["text"][table["dropped"] != ""].tolist() == raw["S"][:2]
