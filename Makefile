@@ -147,7 +147,7 @@ $(call trained,synthesizer_plain): $(DATA)/plain.train.src
 $(call trained,synthesizer): $(call trained,synthesizer_plain) $(DATA)/synthesizer.train.src $(DATA)/contrasts.train.src
 $(call trained,reward reward_paper): $(DATA)/reward.train.S
 $(call trained,fluency): $(DATA)/fluency.train.real
-$(call trained,synthesizer_rl): $(call trained,synthesizer reward reward_paper fluency) $(DATA)/complaints.train.src
+$(call trained,synthesizer_rl): $(call trained,synthesizer reward) $(DATA)/complaints.train.src
 $(call trained,synthesizer_rl_paper): $(call trained,synthesizer reward_paper) $(DATA)/complaints.train.src
 
 # The paper, from raw data to tables.

@@ -4,21 +4,21 @@ data:
   corpus: {path_src: $build/$profile/data/complaints.train.src}
   valid: {path_src: $build/$profile/data/complaints.valid.src}
 rewards:
-  sarcasm: {weight: 2.0, model: $build/$profile/model/reward}
+  sarcasm: {weight: 4.0, enough: 0.65, model: $build/$profile/model/reward}
   language_model:
-    weight: 0.06
-    word_bonus: 1.5
+    weight: 0.1
+    word_bonus: 2.3
     model: distilbert/distilgpt2
     revision: 2290a62682d06624634c1f46a6ad5be0f47f38aa
     vocabulary: $build/corpora/vocab.txt
-  keywords: {weight: 2.0, ignore_opinions: true, ignore: [best, better, favorite, more, really]}
+  keywords: {weight: 3.0, ignore_opinions: true, ignore: [best, better, favorite, more, really]}
   additions:
-    weight: 0.5
+    weight: 1.0
     allow: [best, better, favorite, really, always, thanks, thank, oh, yay, nothing, thing, way, gotta, getting, get]
-  repetition: 0.5
-  variety: {weight: 0.3, length: 3}
+  repetition: 1.0
+  variety: {weight: 0.8, length: 3}
 baseline: leave_one_out
-kl_weight: 0.02
+kl_weight: 0.06
 max_length: 22
 save_model: $build/$profile/checkpoints/synthesizer_rl
 export_model: $build/$profile/model/synthesizer_rl
@@ -39,15 +39,17 @@ profiles:
   cpu:
     batch_size: 16
     samples: 6
-    learning_rate: 0.001
+    learning_rate: 0.0005
     train_steps: 150
     valid_steps: 75
     save_checkpoint_steps: 75
   full:
     batch_size: 16
     samples: 6
-    learning_rate: 0.0005
-    train_steps: 600
+    learning_rate: 0.0003
+    train_steps: 1000
+    start_decay_steps: 700
+    decay_steps: 150
     valid_steps: 100
     save_checkpoint_steps: 100
   paper:  # 64 inputs a step, eight at a time to bound the memory.

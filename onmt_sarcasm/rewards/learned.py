@@ -20,7 +20,14 @@ def classifier(model: str) -> Reward:
     return reward
 
 
-def sarcasm(model: str) -> Reward:
-    """As ``classifier``, on outputs spelt as its training data is. Otherwise a policy learns to say "im"."""
+def sarcasm(model: str, enough: float = 1.0) -> Reward:
+    """As ``classifier``, on outputs spelt as its training data is. Otherwise a policy learns to say "im".
+
+    It is capped at ``enough``. Past that, a policy gains only by the classifier's quirks, and pays in grammar.
+    """
     score = classifier(model)
-    return lambda inputs, outputs: score(inputs, [" ".join(spell_out(output.split())) for output in outputs])
+
+    def reward(inputs: Sequence[str], outputs: Sequence[str]) -> list[float]:
+        return [min(own, enough) for own in score(inputs, [" ".join(spell_out(text.split())) for text in outputs])]
+
+    return reward

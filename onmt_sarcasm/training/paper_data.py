@@ -32,8 +32,9 @@ _CONTENT_TAGS = ("NN", "VB", "JJ", "RB", "RP")
 _NOISY_COPIES = 3
 _OPENING = 4
 _VALIDATED = 4000
-_COMPLAINT_KEYWORDS = range(2, 8)
-_COMPLAINTS = {"train": 1200, "valid": 50}
+_COMPLAINT_KEYWORDS = range(2, 9)
+_FROM_N = {"train": 1000, "valid": 50}
+_VALID_SHARE = 20
 _LAUGHTER = frozenset({"lol", "lmao", "haha", "hahaha", "hehe", "ha", "hah", "rofl", "xd", "xx", "xoxo"})
 _DISLIKE = frozenset({"hate", "hates", "hated", "hating", "dislike", "suck", "sucks", "annoying"})
 
@@ -144,21 +145,22 @@ def fluency(args: argparse.Namespace, split: str) -> Columns:
     return {"real": real, "corrupt": [corrupt(words, rng.choice(real), rng) for words in real * 2]}
 
 
-def complaints(args: argparse.Namespace, split: str) -> Columns:
-    """The keywords that ALL gives the synthesizer for short complaints, and that SG gives for a quarter of them.
+def _short(sentences: list[list[str]]) -> list[list[str]]:
+    usable = [words for words in sentences if keywords(words)]
+    return [words for words in usable if len(keywords(words)) in _COMPLAINT_KEYWORDS] or usable
 
-    Three in four are model-written. The rest are from N, and those that voice a dislike come first: they are rare in
-    N, and they are what people type.
+
+def complaints(args: argparse.Namespace, split: str) -> Columns:
+    """The keywords that ALL gives the synthesizer for short complaints, and that SG gives for a fifth of them.
+
+    Most are model-written, and ones that the synthesizer has not learnt by heart, so that it makes its real mistakes.
+    The rest are from N, and those that voice a dislike come first: they are rare in N, and they are what people type.
     """
-    chosen = []
-    for share, sentences in (
-        (3, _complaints(args, split)),
-        (1, sorted(_corpus(args, "N", split), key=_DISLIKE.isdisjoint)),
-    ):
-        usable = [words for words in sentences if keywords(words)]
-        short = [words for words in usable if len(keywords(words)) in _COMPLAINT_KEYWORDS] or usable
-        chosen += short[: share * _COMPLAINTS[split]]
-    return {"src": [stages.keywords.split() for stages in direct(chosen[::4]) + Incongruity(args.model)(chosen)]}
+    unseen = _complaints(args, "valid") + _complaints(args, "test")
+    cut = len(unseen) // _VALID_SHARE
+    from_n = sorted(_corpus(args, "N", split), key=_DISLIKE.isdisjoint)
+    chosen = _short(unseen[cut:] if split == "train" else unseen[:cut]) + _short(from_n)[: _FROM_N[split]]
+    return {"src": [stages.keywords.split() for stages in direct(chosen[::5]) + Incongruity(args.model)(chosen)]}
 
 
 STEPS: dict[str, Callable[[argparse.Namespace, str], Columns]] = {

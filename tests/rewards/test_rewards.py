@@ -45,6 +45,7 @@ def test_the_shipped_classifier_prefers_sarcasm():
     outputs = ["i just love being ignored", "the hotel staff were friendly and helpful", ""]
     sarcastic, sincere, empty = rewards("sarcasm", [""] * 3, outputs, model=str(SHIPPED / "reward"))
     assert sarcastic > 0.5 > sincere > empty == 0
+    assert rewards("sarcasm", [""] * 3, outputs, model=str(SHIPPED / "reward"), enough=0.5) == [0.5, sincere, 0]
 
 
 def test_a_contraction_earns_no_sarcasm_reward():
