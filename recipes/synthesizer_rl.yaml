@@ -4,19 +4,20 @@ data:
   corpus: {path_src: $build/$profile/data/complaints.train.src}
   valid: {path_src: $build/$profile/data/complaints.valid.src}
 rewards:
-  sarcasm: {weight: 4.0, enough: 0.65, model: $build/$profile/model/reward}
+  sarcasm: {weight: 4.0, enough: 0.45, model: $build/$profile/model/reward}
   language_model:
-    weight: 0.1
-    word_bonus: 2.3
+    weight: 0.13
+    word_bonus: 2.0
     model: distilbert/distilgpt2
     revision: 2290a62682d06624634c1f46a6ad5be0f47f38aa
     vocabulary: $build/corpora/vocab.txt
   keywords: {weight: 3.0, ignore_opinions: true, ignore: [best, better, favorite, more, really]}
   additions:
-    weight: 1.0
+    weight: 2.0
+    forbid: [hate, hates, hated, hating, dislike, suck, sucks, ugh, annoying, annoyed, worst, terrible, awful]
     allow: [best, better, favorite, really, always, thanks, thank, oh, yay, nothing, thing, way, gotta, getting, get]
   repetition: 1.0
-  variety: {weight: 0.8, length: 3}
+  variety: {weight: 0.5, length: 3}
 baseline: leave_one_out
 kl_weight: 0.06
 max_length: 22
@@ -47,9 +48,9 @@ profiles:
     batch_size: 16
     samples: 6
     learning_rate: 0.0003
-    train_steps: 1000
-    start_decay_steps: 700
-    decay_steps: 150
+    train_steps: 600
+    start_decay_steps: 400
+    decay_steps: 100
     valid_steps: 100
     save_checkpoint_steps: 100
   paper:  # 64 inputs a step, eight at a time to bound the memory.

@@ -37,7 +37,7 @@ profiles:
     train_steps: 150
     valid_steps: 25
     save_checkpoint_steps: 50
-  full: {<<: *cpu, samples: 16, train_steps: 400, early_stopping: 4}
+  full: {<<: *cpu, samples: 16, learning_rate: 0.0002, train_steps: 400, valid_steps: 50, early_stopping: 3}
   paper:  # 64 inputs a step, eight at a time to bound the memory.
     batch_size: 8
     accum_count: 8

@@ -1,4 +1,4 @@
-"""Steps of the synthesizer's recipe, by our trainer and by OpenNMT's, from the same weights on the same batches."""
+"""Steps of the paper's network, by our trainer and by OpenNMT's, from the same weights on the same batches."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -20,7 +20,7 @@ from onmt_sarcasm.opennmt.processes import ProcessGroup
 from onmt_sarcasm.opennmt.tasks import LikelihoodTask
 from onmt_sarcasm.opennmt.trainer import PluginTrainer
 
-RECIPE = Path(__file__).parents[2] / "recipes" / "synthesizer.yaml"
+RECIPE = Path(__file__).with_name("training.yaml")
 # Each profile's steps in a turn, and its rounds.
 _LENGTHS = {"cpu": (8, 7), "paper": (2, 5)}
 _PLAIN = ("-kernels", "never")

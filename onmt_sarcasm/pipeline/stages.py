@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from threading import Lock
 
@@ -15,7 +16,7 @@ from onmt_sarcasm.pipeline.retriever import StrongMatches, load_retriever
 from onmt_sarcasm.pipeline.situations import read_gazetteer
 from onmt_sarcasm.text.english import stem
 from onmt_sarcasm.text.offensive import offensive_words
-from onmt_sarcasm.text.words import OPINIONS, keywords, search_terms
+from onmt_sarcasm.text.words import NEGATIONS, OPINIONS, keywords, search_terms
 
 BEAM_SIZE = 5
 
@@ -61,7 +62,10 @@ def contrast(words: Words, neutral: Words, positive: Words, situation: str | Non
     if OPINIONS.isdisjoint(dropped):  # The praise replaces nothing, so it leads, and the input follows whole.
         wanted = keywords([*(word for word in positive if word not in words), *words])
     else:
-        wanted = keywords([*positive, *(word for word in dropped if word not in OPINIONS)])
+        # The negation of "cant stand" goes with its opinion.
+        negating = {word for word, following in pairwise(words) if following in OPINIONS.intersection(dropped)}
+        kept = (word for word in positive if word not in negating & NEGATIONS)
+        wanted = keywords([*kept, *(word for word in dropped if word not in OPINIONS)])
     said = set(map(stem, wanted))
     return wanted + [word for word in keywords(search_terms(situation or "")) if stem(word) not in said]
 

@@ -19,13 +19,16 @@ def keywords_kept(ignore: Sequence[str] = (), ignore_opinions: bool = False) -> 
     return lambda inputs, outputs: list(map(kept, inputs, outputs))
 
 
-def additions(allow: Sequence[str] = ()) -> Reward:
-    """1 for an output that adds no content word but opinions and those in ``allow``, halved by each other one."""
+def additions(allow: Sequence[str] = (), forbid: Sequence[str] = ()) -> Reward:
+    """1 for an output that adds no content word but opinions and those in ``allow``, halved by each other one.
+
+    A word in ``forbid`` counts even if the input has it.
+    """
     free = STOPWORDS | OPINIONS | set(allow)
 
     def score(source: str, output: str) -> float:
         added = {stem(word) for word in output.split() if word not in free}
-        return 0.5 ** len(added - set(map(stem, source.split())))
+        return 0.5 ** len(added - set(map(stem, source.split()))) / 2 ** len(set(forbid).intersection(output.split()))
 
     return lambda inputs, outputs: list(map(score, inputs, outputs))
 

@@ -18,7 +18,8 @@ from onmt_sarcasm.pipeline.stages import Incongruity, direct
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.sentences import split_sentences
 from onmt_sarcasm.text.words import NEGATIONS, PRAISE, STOPWORDS, keywords, spell_out
-from onmt_sarcasm.training.corpora.build import MAX_WORDS
+from onmt_sarcasm.training.corpora import datasets
+from onmt_sarcasm.training.corpora.build import MAX_WORDS, clean_sentence
 from onmt_sarcasm.training.corpora.build import split as split_by_hash
 from onmt_sarcasm.training.corpora.overlap import OverlapFilter, cells, held_out
 from onmt_sarcasm.training.corpora.tagging import Tagged, read_tagged
@@ -33,7 +34,7 @@ _NOISY_COPIES = 3
 _OPENING = 4
 _VALIDATED = 4000
 _COMPLAINT_KEYWORDS = range(2, 9)
-_FROM_N = {"train": 1000, "valid": 50}
+_UNSEEN, _FROM_N = 2500, 500
 _VALID_SHARE = 20
 _LAUGHTER = frozenset({"lol", "lmao", "haha", "hahaha", "hehe", "ha", "hah", "rofl", "xd", "xx", "xoxo"})
 _DISLIKE = frozenset({"hate", "hates", "hated", "hating", "dislike", "suck", "sucks", "annoying"})
@@ -150,16 +151,24 @@ def _short(sentences: list[list[str]]) -> list[list[str]]:
     return [words for words in usable if len(keywords(words)) in _COMPLAINT_KEYWORDS] or usable
 
 
+def _readings(args: argparse.Namespace) -> list[list[str]]:
+    """Return one person's literal reading of each of SIGN's training tweets. The tweets themselves are not used."""
+    readings = {tweet: clean_sentence(literal) for tweet, literal in datasets.sign("train") if literal != tweet}
+    return [text.split() for text in list(readings.values())[: args.limit] if text not in held_out()]
+
+
 def complaints(args: argparse.Namespace, split: str) -> Columns:
     """The keywords that ALL gives the synthesizer for short complaints, and that SG gives for a fifth of them.
 
-    Most are model-written, and ones that the synthesizer has not learnt by heart, so that it makes its real mistakes.
-    The rest are from N, and those that voice a dislike come first: they are rare in N, and they are what people type.
+    About half are model-written ones that the synthesizer has not learnt by heart, so that it makes its real mistakes.
+    The rest are people's literal readings and sentences that voice a dislike, which is what people type.
     """
     unseen = _complaints(args, "valid") + _complaints(args, "test")
-    cut = len(unseen) // _VALID_SHARE
-    from_n = sorted(_corpus(args, "N", split), key=_DISLIKE.isdisjoint)
-    chosen = _short(unseen[cut:] if split == "train" else unseen[:cut]) + _short(from_n)[: _FROM_N[split]]
+    random.Random(0).shuffle(unseen)
+    dislikes = [words for words in _complaints(args, "train") if not _DISLIKE.isdisjoint(words)] + _readings(args)
+    dislikes += _short(sorted(_corpus(args, "N", "train"), key=_DISLIKE.isdisjoint))[:_FROM_N]
+    parts = _short(unseen)[:_UNSEEN], _short(dislikes)
+    chosen = [words for part in parts for i, words in enumerate(part) if (i % _VALID_SHARE > 0) == (split == "train")]
     return {"src": [stages.keywords.split() for stages in direct(chosen[::5]) + Incongruity(args.model)(chosen)]}
 
 

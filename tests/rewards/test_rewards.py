@@ -21,6 +21,7 @@ def test_an_opinion_may_be_turned_round_and_a_fact_may_not_be_added():
     outputs = ["i love the late bus", "love the late buses and trams", "gotta love bus"]
     assert rewards("keywords", ["hate late bus"] * 3, outputs, ignore_opinions=True) == [1, 0.5, 0.5]
     assert rewards("additions", ["hate late bus"] * 3, outputs, allow=["gotta", "buses"]) == [1, 0.5, 1]
+    assert rewards("additions", ["hate rain"], ["i hate rain"], forbid=["hate"]) == [0.5]
 
 
 def test_a_label_lets_one_reward_serve_twice():
