@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from gazetteer.bootstrap import Settings, bootstrap
@@ -22,12 +22,15 @@ def _build(args: argparse.Namespace) -> None:
     settings = Settings(normalise(args.seed), args.threshold, args.min_count)
     corpora = read_utf8_lines(args.positive), read_utf8_lines(args.negative)
     choose = harmless if args.unfiltered else Negativity(read_labels(), *corpora)
-    found = bootstrap(read_tagged(args.tagged), *corpora, settings, choose)
+    tagged = read_tagged(args.tagged)
+    found = bootstrap(tagged, *corpora, settings, choose)
+    if not found.situations:
+        print("warning: no situation in S both recurs and seems negative, so all are kept.", file=sys.stderr)
+        found = bootstrap(tagged, *corpora, settings := replace(settings, min_count=1))
     if not found.situations:
         raise SarcasmError(
             f"the gazetteer is empty: no situation follows '{settings.seed}' in corpus S. Add sentences such as "
-            f"'I {settings.seed} waiting for the bus', or pass GAZETTEER_FLAGS='--seed WORD' to make. "
-            "There, '--min-count 1 --unfiltered' keeps rare situations, and those that do not seem negative."
+            f"'I {settings.seed} waiting for the bus', or pass GAZETTEER_FLAGS='--seed WORD' to make."
         )
     published = {normalise(line) for line in datasets.lines("published.gazetteer")}
     shared = len(published & set(found.situations))

@@ -9,9 +9,10 @@ from onmt_sarcasm.io.files import write_lines
 from onmt_sarcasm.io.reading import read_lines
 
 
-def write_vocabulary(path: Path, sentences: Iterable[str]) -> None:
-    counts = Counter(word for sentence in sentences for word in sentence.split())
-    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+def write_vocabulary(path: Path, sentences: Iterable[str], others: Iterable[str] = ()) -> None:
+    """The words that only the ``others`` have come last, so that they fill whatever room a model has left."""
+    counts, more = (Counter(word for sentence in own for word in sentence.split()) for own in (sentences, others))
+    ranked = sorted({**more, **counts}.items(), key=lambda item: (item[0] not in counts, -item[1], item[0]))
     write_lines(path, (f"{word}\t{count}" for word, count in ranked))
 
 

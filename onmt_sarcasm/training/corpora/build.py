@@ -131,7 +131,9 @@ def build(
         for name, parts in splits.items():
             for part, sentences in parts.items():
                 write_lines(staged / f"{name}.{part}.txt", sentences)
-        write_vocabulary(staged / "vocab.txt", (text for name in "PNS" for text in splits[name]["train"]))
+        # A user's corpora may be too small to hold the words of the plain text that the synthesizer starts on.
+        plain = splits.get("T", {}).get("train", []) if own else []
+        write_vocabulary(staged / "vocab.txt", (text for name in "PNS" for text in splits[name]["train"]), plain)
         write_json(staged / "report.json", {"version": 1, "corpora": report})
     for name, counts in report.items():
         print(f"{name}: {counts}", file=sys.stderr)
