@@ -44,9 +44,9 @@ profiles:
     word_vec_size: 160
     hidden_size: 384
     learning_rate: 0.002
-    train_steps: 6500
-    start_decay_steps: 4500
-    decay_steps: 1000
+    train_steps: 5000
+    start_decay_steps: 3000
+    decay_steps: 800
     valid_steps: 500
   paper:
     src_vocab_size: 20000

@@ -4,14 +4,14 @@ data:
   corpus: {path_src: $build/$profile/data/complaints.train.src}
   valid: {path_src: $build/$profile/data/complaints.valid.src}
 rewards:
-  sarcasm: {weight: 4.0, enough: 0.45, model: $build/$profile/model/reward}
+  sarcasm: {weight: 4.0, enough: 0.6, model: $build/$profile/model/reward}
   language_model:
     weight: 0.13
     word_bonus: 2.0
     model: distilbert/distilgpt2
     revision: 2290a62682d06624634c1f46a6ad5be0f47f38aa
     vocabulary: $build/corpora/vocab.txt
-  keywords: {weight: 3.0, ignore_opinions: true, ignore: [best, better, favorite, more, really]}
+  keywords: {weight: 5.0, stopwords: true, ignore_opinions: true, ignore: [best, better, favorite, more, really, it, so]}
   additions:
     weight: 2.0
     forbid: [hate, hates, hated, hating, dislike, suck, sucks, ugh, annoying, annoyed, worst, terrible, awful]

@@ -24,6 +24,7 @@ valid_batch_size: 128
 report_every: 100
 
 profiles:
+  smoke: {src_vocab_size: 500, word_vec_size: 16, hidden_size: 16, learning_rate: 0.01}
   cpu:
     src_vocab_size: 8000
     encoder_type: brnn

@@ -15,7 +15,7 @@ from onmt_sarcasm.io import checkout
 from onmt_sarcasm.opennmt.decoding import sample
 from onmt_sarcasm.opennmt.fast.choosing import load_seq2seq
 from onmt_sarcasm.opennmt.policy_gradient import weigh
-from onmt_sarcasm.pipeline.stages import Incongruity, Writer, direct
+from onmt_sarcasm.pipeline.stages import Incongruity, Writer, direct, keyword_rule
 from onmt_sarcasm.rewards.learned import sarcasm
 from onmt_sarcasm.rewards.registry import load_rewards
 from onmt_sarcasm.rewards.task import PolicyGradientTask
@@ -62,7 +62,7 @@ def _best_of_k(setting: Setting, keywords: Sequence[str]) -> list[str]:
 
 def _keywords(setting: Setting, sources: Sequence[str]) -> dict[str, list[str]]:
     words = [normalise(source, keep_numbers=True).split() for source in sources]
-    routes = {"SG": direct(words), "ALL": Incongruity(setting.model)(words)}
+    routes = {"SG": direct(words, keyword_rule(setting.model)), "ALL": Incongruity(setting.model)(words)}
     return {route: [stages.keywords for stages in found] for route, found in routes.items()}
 
 

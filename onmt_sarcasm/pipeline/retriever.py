@@ -55,12 +55,16 @@ class StrongMatches:
         self._idf = {term: math.log((len(situations) + 1) / (count + 1)) + 1 for term, count in counts.items()}
 
     def search(self, query: str) -> str | None:
-        hit = self._retriever.search(query)
-        if hit is None or (NEGATIONS.isdisjoint(query.split()) and not NEGATIONS.isdisjoint(hit.split())):
-            return None
+        """A long situation that half fits can outscore a short one that fits, so each word is also tried alone."""
+        hits = map(self._retriever.search, [query, *search_terms(query)])
+        return next((hit for hit in hits if hit and self._fits(query, hit)), None)
+
+    def _fits(self, query: str, hit: str) -> bool:
+        if NEGATIONS.isdisjoint(query.split()) and not NEGATIONS.isdisjoint(hit.split()):
+            return False
         own = _stems(hit)
         shared, whole = (math.fsum(map(self._idf.__getitem__, terms)) for terms in (own & _stems(query), own))
-        return hit if shared >= STRONG_MATCH * whole else None
+        return shared >= STRONG_MATCH * whole
 
 
 def _stems(text: str) -> set[str]:

@@ -1,7 +1,7 @@
 """The gazetteer's file: a version line, then a situation, its score and its count on each line.
 
 Version 2 has the same lines as version 1. It marks a model whose synthesizer expects only strong matches, and the
-keywords of `stages.contrast`.
+outline of `stages.contrast`.
 """
 
 import re

@@ -1,6 +1,6 @@
 """From an input's words to the synthesizer's keywords: directly (SG) or through stages 1 to 3 (ALL)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -16,9 +16,11 @@ from onmt_sarcasm.pipeline.retriever import StrongMatches, load_retriever
 from onmt_sarcasm.pipeline.situations import read_gazetteer
 from onmt_sarcasm.text.english import stem
 from onmt_sarcasm.text.offensive import offensive_words
-from onmt_sarcasm.text.words import NEGATIONS, OPINIONS, keywords, search_terms
+from onmt_sarcasm.text.words import NEGATIONS, OPINIONS, keywords, outline, search_terms
 
 BEAM_SIZE = 5
+
+Rule = Callable[[Iterable[str]], list[str]]
 
 
 @dataclass(frozen=True)
@@ -49,23 +51,29 @@ class Writer:
         return [[tokenizer.detokenize(output).split() for output in best] for best in found]
 
 
-def direct(sentences: Sequence[Words]) -> list[Stages]:
-    return [Stages(" ".join(keywords(words))) for words in sentences]
+def keyword_rule(folder: Path) -> Rule:
+    """Return what the synthesizers in a folder of stages read: bare keywords with a gazetteer of version 1, or none."""
+    gazetteer = folder / "gazetteer.tsv"
+    return outline if gazetteer.is_file() and read_gazetteer(gazetteer)[0] > 1 else keywords
+
+
+def direct(sentences: Sequence[Words], rule: Rule = keywords) -> list[Stages]:
+    return [Stages(" ".join(rule(words))) for words in sentences]
 
 
 def contrast(words: Words, neutral: Words, positive: Words, situation: str | None) -> list[str]:
-    """Return the keywords of the praise, and of the situation that it is set against.
+    """Return the praise, and the situation that it is set against.
 
     The neutralizer drops "stuck" or "tuesday" as readily as "hate", so a dropped word that is no opinion comes back.
     """
     dropped = [word for word in words if word not in neutral]
-    if OPINIONS.isdisjoint(dropped):  # The praise replaces nothing, so it leads, and the input follows whole.
-        wanted = keywords([*(word for word in positive if word not in words), *words])
-    else:
+    added = [word for word in positive if word not in words]
+    if opinions := OPINIONS.intersection(dropped):
         # The negation of "cant stand" goes with its opinion.
-        negating = {word for word, following in pairwise(words) if following in OPINIONS.intersection(dropped)}
-        kept = (word for word in positive if word not in negating & NEGATIONS)
-        wanted = keywords([*kept, *(word for word in dropped if word not in OPINIONS)])
+        negating = NEGATIONS.intersection(word for word, following in pairwise(words) if following in opinions)
+        wanted = [word for word in positive if word not in negating] + [w for w in dropped if w not in opinions]
+    else:  # The praise replaces nothing, so it leads, and the input follows whole.
+        wanted = [*keywords(added), *words]
     said = set(map(stem, wanted))
     return wanted + [word for word in keywords(search_terms(situation or "")) if stem(word) not in said]
 
@@ -73,7 +81,8 @@ def contrast(words: Words, neutral: Words, positive: Words, situation: str | Non
 class Incongruity:
     """Stages 1 to 3, which set a positive sentence against a negative situation."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, rule: Rule | None = None) -> None:
+        self._rule = rule or keyword_rule(folder)
         self.neutralizer: Classifier = load_model(folder / "neutralizer", Classifier).double()
         self.inducer = Writer(folder / "inducer")
         self.retriever = load_retriever(folder / "gazetteer.tsv", folder / "index")
@@ -92,7 +101,7 @@ class Incongruity:
             if self._version == 1:
                 wanted = keywords([*positive, *(situation or "").split()]) or keywords(words)
             else:
-                wanted = contrast(words, neutral, positive, situation) or keywords(words)
+                wanted = self._rule(contrast(words, neutral, positive, situation)) or keywords(words)
             weighted = tuple(zip(words, attention, strict=True))
             stages.append(Stages(" ".join(wanted), " ".join(neutral), " ".join(positive), situation, weighted))
         return stages

@@ -1,6 +1,7 @@
 """The paper's four systems: the synthesizer alone or after stages 1 to 3, with or without policy gradient."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from onmt_sarcasm.errors import SarcasmError
 from onmt_sarcasm.io.manifest import export_folder
 from onmt_sarcasm.io.result import Result
 from onmt_sarcasm.opennmt.vocab import Words
-from onmt_sarcasm.pipeline.stages import BEAM_SIZE, Incongruity, Stages, Writer, direct
+from onmt_sarcasm.pipeline.stages import BEAM_SIZE, Incongruity, Stages, Writer, direct, keyword_rule
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.restore import restore
 from onmt_sarcasm.text.sentences import join_choices, split_sentences
@@ -41,9 +42,11 @@ class PaperSystem(System):
                 "Name a synthesizer's export_model, or the folder of all the stages, such as build/cpu/model."
             )
         self._synthesize = Writer(synthesizer)
-        # A synthesizer that stands alone gets the shipped stages 1 to 3.
+        # A synthesizer that stands alone gets the shipped stages 1 to 3, and bare keywords.
         stages = folder if synthesizer != folder else folder.parent if (folder.parent / "inducer").is_dir() else SHIPPED
-        self._prepare: Callable[[Sequence[Words]], list[Stages]] = Incongruity(stages) if self.all_stages else direct
+        rule = keyword_rule(stages) if stages in (folder, folder.parent) else keywords
+        self._prepare: Callable[[Sequence[Words]], list[Stages]]
+        self._prepare = Incongruity(stages, rule) if self.all_stages else partial(direct, rule=rule)
 
     def rewrite(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         documents = [split_sentences(text) for text in texts]

@@ -8,9 +8,9 @@ from onmt_sarcasm.text.english import stem
 from onmt_sarcasm.text.words import OPINIONS, STOPWORDS, added_phrases, phrases
 
 
-def keywords_kept(ignore: Sequence[str] = (), ignore_opinions: bool = False) -> Reward:
-    """The share of the input's words that the output has. Ignored words may be dropped for free."""
-    free = STOPWORDS | set(ignore) | (OPINIONS if ignore_opinions else set())
+def keywords_kept(ignore: Sequence[str] = (), ignore_opinions: bool = False, stopwords: bool = False) -> Reward:
+    """The share of the input's words that the output has. Stopwords count only if asked for."""
+    free = (set() if stopwords else STOPWORDS) | set(ignore) | (OPINIONS if ignore_opinions else set())
 
     def kept(source: str, output: str) -> float:
         wanted = set(source.split()) - free

@@ -18,6 +18,8 @@ _STOPWORDS = """
     here there just very too also
 """
 STOPWORDS = frozenset(_STOPWORDS.split())
+_GRAMMAR = "a an the am is are was were be been being just very also"
+_GUESSABLE = frozenset(_GRAMMAR.split())
 _NEGATIONS = "no not never without dont doesnt didnt cant cannot wont isnt arent wasnt werent havent hasnt couldnt"
 NEGATIONS = frozenset(_NEGATIONS.split())
 # Nearly every complaint has one of these, and they say nothing about its situation.
@@ -60,6 +62,11 @@ def spell_out(words: Iterable[str]) -> list[str]:
 def keywords(words: Iterable[str]) -> list[str]:
     """Return the words in order, less stopwords and repeats."""
     return [word for word in dict.fromkeys(words) if word not in STOPWORDS]
+
+
+def outline(words: Iterable[str]) -> list[str]:
+    """Return the keywords with the small words that say who did what to whom: all but articles, "be" and fillers."""
+    return [word for word in words if word not in _GUESSABLE]
 
 
 def phrases(text: str, length: int) -> list[tuple[str, ...]]:

@@ -3,10 +3,14 @@
 from collections.abc import Collection, Sequence
 from random import Random
 
+from onmt_sarcasm.text.words import keywords as bare
+
 _SHARES = {"clean": 0.4, "missing": 0.2, "moved": 0.22, "stray": 0.08, "appended": 0.1}
 # The neutralizer and the inducer work on the word that carries the sentiment, so it is the one most often hit.
 _MARKED_SHARE = 0.7
 _NEGATED_SHARE = 0.2
+# So that it can also write from the paper's keywords, which have no stopwords.
+_BARE_SHARE = 0.2
 # What the inducer puts before a complaint that has no opinion to replace, and about how often. Sometimes it is nothing.
 _INDUCED = {"love": 6, "good": 5, "best": 3, "great": 3, "happy": 2, "": 4}
 _INDUCED |= dict.fromkeys(("loving", "more", "awesome", "favorite", "better", "enjoying", "nice", "beautiful"), 1)
@@ -14,9 +18,9 @@ _INDUCED |= dict.fromkeys(("loving", "more", "awesome", "favorite", "better", "e
 
 def noisy(keywords: Sequence[str], marked: Collection[str], other: Sequence[str], rng: Random) -> list[str]:
     """Return ``keywords`` with one missing, one out of place, strays from the keywords ``other``, or no fault."""
-    words = list(keywords)
+    words = (rng.random() < _BARE_SHARE and bare(keywords)) or list(keywords)
     [fault] = rng.choices(list(_SHARES), list(_SHARES.values()))
-    strays = [word for word in other if word not in words]
+    strays = [word for word in bare(other) if word not in words]
     if fault in ("missing", "moved") and len(words) > 1:
         likely = [word for word in words if word in marked]
         words.remove(word := rng.choice(likely if likely and rng.random() < _MARKED_SHARE else words))
@@ -32,7 +36,7 @@ def noisy(keywords: Sequence[str], marked: Collection[str], other: Sequence[str]
 def with_other_praise(situation: Sequence[str], rng: Random) -> list[str]:
     """Put the inducer's kind of praise, which knows nothing of what follows, before a situation's keywords."""
     [praise] = rng.choices(list(_INDUCED), list(_INDUCED.values()))
-    return list(dict.fromkeys([*praise.split(), *situation]))
+    return [*praise.split(), *(bare(situation) if rng.random() < _BARE_SHARE else situation)]
 
 
 def with_negation(neutral: Sequence[str], whole: Sequence[str], rng: Random) -> list[str]:

@@ -5,7 +5,7 @@ import random
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from pathlib import Path
 
 from onmt_sarcasm.errors import run_command
@@ -17,7 +17,7 @@ from onmt_sarcasm.pipeline.neutralizer import neutralize
 from onmt_sarcasm.pipeline.stages import Incongruity, direct
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.sentences import split_sentences
-from onmt_sarcasm.text.words import NEGATIONS, PRAISE, STOPWORDS, keywords, spell_out
+from onmt_sarcasm.text.words import NEGATIONS, PRAISE, STOPWORDS, keywords, outline, spell_out
 from onmt_sarcasm.training.corpora import datasets
 from onmt_sarcasm.training.corpora.build import MAX_WORDS, clean_sentence
 from onmt_sarcasm.training.corpora.build import split as split_by_hash
@@ -32,6 +32,8 @@ Columns = dict[str, Sequence[Sequence[str]]]
 _CONTENT_TAGS = ("NN", "VB", "JJ", "RB", "RP")
 _NOISY_COPIES = 3
 _OPENING = 4
+# What joins praise to its situation. The synthesizer must choose these itself.
+_LINKS = frozenset({"it", "when", "how", "that", "for", "to", "thing", "about"})
 _VALIDATED = 4000
 _COMPLAINT_KEYWORDS = range(2, 9)
 _UNSEEN, _FROM_N = 2500, 500
@@ -45,12 +47,18 @@ def tagged_keywords(sentence: Tagged) -> list[str]:
     return keywords(word for word, tag in sentence if tag.startswith(_CONTENT_TAGS) or word in NEGATIONS)
 
 
+def tagged_outline(sentence: Tagged) -> list[str]:
+    """Return those keywords with the small words of an outline. Interjections are left for the synthesizer to add."""
+    wanted = STOPWORDS.union(tagged_keywords(sentence))
+    return outline(word for word, _ in sentence if word in wanted)
+
+
 def after_praise(sentence: Tagged) -> list[str]:
-    """Return the situation's keywords if a sentence opens with praise of one, as "so glad my bus is late" does."""
+    """Return the situation's outline if a sentence opens with praise of one, as "so glad my bus is late" does."""
     for place, ((word, _), (following, tag)) in enumerate(pairwise(sentence[: _OPENING + 1]), start=1):
         if word in PRAISE and (following in STOPWORDS or tag == "VBG" or following == "thing"):
-            found = tagged_keywords(sentence[place + (following == "thing") :])
-            return found if len(found) > 1 else []
+            found = list(dropwhile(_LINKS.__contains__, tagged_outline(sentence[place:])))
+            return found if len(keywords(found)) > 1 else []
     return []
 
 
@@ -77,9 +85,9 @@ def _complaints(args: argparse.Namespace, split: str) -> list[list[str]]:
 
 
 def _with_noise(sources: Sequence[Words], targets: Sequence[Words], marked: Sequence[Words], split: str) -> Columns:
-    """Validation keeps its keywords whole. Training has several copies of each sentence, each with its own noise."""
+    """Training has several copies of each outline, each with its own noise. Validation has the paper's keywords."""
     if split != "train":
-        return {"src": sources, "tgt": targets}
+        return {"src": list(map(keywords, sources)), "tgt": targets}
     rng, rows = random.Random(split), list(zip(sources, marked, strict=True)) * _NOISY_COPIES
     return {"src": [noisy(*row, rng.choice(sources), rng) for row in rows], "tgt": list(targets) * _NOISY_COPIES}
 
@@ -90,7 +98,7 @@ def plain(args: argparse.Namespace, split: str) -> Columns:
     sentences = [words for words in sentences if keywords(words)]
     random.Random(split).shuffle(sentences)
     sentences = sentences if split == "train" else sentences[:_VALIDATED]
-    return _with_noise(list(map(keywords, sentences)), sentences, [()] * len(sentences), split)
+    return _with_noise(list(map(outline, sentences)), sentences, [()] * len(sentences), split)
 
 
 def inducer(args: argparse.Namespace, split: str) -> Columns:
@@ -111,7 +119,7 @@ def synthesizer(args: argparse.Namespace, split: str) -> Columns:
     targets = [[word for word, _ in s] for s in sentences]
     neutrals = neutralize(load_model(args.model / "neutralizer", Classifier), targets)
     marked = [[word for word in words if word not in neutral] for words, neutral in zip(targets, neutrals, strict=True)]
-    return _with_noise(list(map(tagged_keywords, sentences)), targets, marked, split)
+    return _with_noise(list(map(tagged_outline, sentences)), targets, marked, split)
 
 
 def contrasts(args: argparse.Namespace, split: str) -> Columns:
@@ -121,12 +129,12 @@ def contrasts(args: argparse.Namespace, split: str) -> Columns:
     """
     tagged, rng = _tagged(args, split), random.Random(split)
     found = [(situation, [word for word, _ in s]) for s in tagged if (situation := after_praise(s))]
-    found = found or [(tagged_keywords(s), [word for word, _ in s]) for s in tagged]
+    found = found or [(tagged_outline(s), [word for word, _ in s]) for s in tagged]
     plain = [words for words in _complaints(args, split) if keywords(words)]
     return {
         "src": [with_other_praise(situation, rng) for situation, _ in found * _NOISY_COPIES],
         "tgt": [words for _, words in found * _NOISY_COPIES],
-        "plain_src": list(map(keywords, plain)),
+        "plain_src": list(map(outline, plain)),
         "plain_tgt": plain,
     }
 
@@ -169,7 +177,9 @@ def complaints(args: argparse.Namespace, split: str) -> Columns:
     dislikes += _short(sorted(_corpus(args, "N", "train"), key=_DISLIKE.isdisjoint))[:_FROM_N]
     parts = _short(unseen)[:_UNSEEN], _short(dislikes)
     chosen = [words for part in parts for i, words in enumerate(part) if (i % _VALID_SHARE > 0) == (split == "train")]
-    return {"src": [stages.keywords.split() for stages in direct(chosen[::5]) + Incongruity(args.model)(chosen)]}
+    return {
+        "src": [stages.keywords.split() for stages in direct(chosen[::5], outline) + Incongruity(args.model)(chosen)]
+    }
 
 
 STEPS: dict[str, Callable[[argparse.Namespace, str], Columns]] = {

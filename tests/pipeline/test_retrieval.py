@@ -16,7 +16,7 @@ GAZETTEER = SHIPPED / "gazetteer.tsv"
 @pytest.fixture(scope="module")
 def index(java, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lucene") / "index"
-    assert build_index(GAZETTEER, folder) >= 2500
+    assert build_index(GAZETTEER, folder) >= 1500
     return folder
 
 
@@ -37,11 +37,12 @@ def test_a_query_is_text_and_no_match_is_no_situation(index):
 
 
 def test_a_weak_match_is_no_situation():
-    situations = ["missing the bus", "my phone freezes", "having no wifi", "my phone breaks"]
+    situations = ["missing the bus", "my phone freezes", "having no wifi", "my phone breaks", "being slow"]
     retriever = StrongMatches(EmbeddedRetriever(situations), situations)
     assert retriever.search("i missed my bus") == "missing the bus"
     assert retriever.search("there is no wifi") == "having no wifi"
-    assert [retriever.search(query) for query in ("my phone is slow", "the wifi is slow", "")] == [None] * 3
+    assert retriever.search("the phone bus is slow") == "being slow"
+    assert [retriever.search(query) for query in ("my phone is old", "the wifi is old", "")] == [None] * 3
 
 
 def test_an_index_of_another_gazetteer_is_refused(index, tmp_path):

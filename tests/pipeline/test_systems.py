@@ -27,11 +27,11 @@ def test_the_filter_rule_and_its_fallback_for_short_inputs(attention, kept):
 @pytest.mark.parametrize(
     ("text", "neutral", "positive", "situation", "wanted"),
     [
-        ("i hate late buses", "i late buses", "i love late buses", "waiting for buses", "love late buses waiting"),
-        ("my kite got stuck", "my kite got", "my kite got great", "getting stuck", "great kite got stuck"),
-        ("it does not work", "it does not", "it does great", None, "great not work"),
-        ("i cant stand rain", "i cant rain", "i cant love rain", None, "love rain"),
-        ("the soup was awful", "the soup was", "the soup was great", None, "soup great"),
+        ("i hate late buses", "i late buses", "i love late buses", "waiting for buses", "i love late buses waiting"),
+        ("my kite got stuck", "my kite got", "my kite got great", "getting stuck", "great my kite got stuck"),
+        ("it does not work", "it does not", "it does great", None, "great it does not work"),
+        ("i cant stand rain", "i cant rain", "i cant love rain", None, "i love rain"),
+        ("the soup was awful", "the soup was", "the soup was great", None, "the soup was great"),
     ],
 )
 def test_an_opinion_is_replaced_and_a_fact_comes_back(text, neutral, positive, situation, wanted):

@@ -24,6 +24,10 @@ def test_an_opinion_may_be_turned_round_and_a_fact_may_not_be_added():
     assert rewards("additions", ["hate rain"], ["i hate rain"], forbid=["hate"]) == [0.5]
 
 
+def test_stopwords_count_if_asked_for():
+    assert [rewards("keywords", ["my bus"], ["your bus"], stopwords=asked) for asked in (False, True)] == [[1], [0.5]]
+
+
 def test_a_label_lets_one_reward_serve_twice():
     loaded = load_rewards({"keywords": 1, "lenient": {"reward": "keywords", "weight": 2, "ignore": ["late"]}})
     scored = {name: (weight, *reward(["late bus"], ["a bus"])) for name, (weight, reward) in loaded.items()}

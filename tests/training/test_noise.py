@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from onmt_sarcasm.training.noise import noisy, with_negation, with_other_praise
 from onmt_sarcasm.training.paper_data import after_praise
 
-keywords = st.lists(st.sampled_from("abcdefgh"), min_size=1, unique=True)
+keywords = st.lists(st.sampled_from("bcdefghj"), min_size=1, unique=True)
 
 
 @given(keywords, keywords, st.integers(0, 1000))
@@ -25,6 +25,13 @@ def test_every_kind_of_fault_occurs_and_most_often_hits_the_marked_word():
     assert found.count("bus late") > 3 * found.count("love late") > 0
 
 
+def test_some_outlines_lose_all_their_small_words():
+    rng = Random(0)
+    assert {"my bus to work", "bus work"} <= {
+        " ".join(noisy(["my", "bus", "to", "work"], [], [], rng)) for _ in range(50)
+    }
+
+
 def test_a_stray_negation_stands_where_the_praise_was():
     rng, whole = Random(0), ["i", "love", "rain"]
     assert {" ".join(with_negation(["i", "rain"], whole, rng)) for _ in range(50)} == {"i rain", "i dont rain"}
@@ -35,7 +42,8 @@ def test_praise_is_cut_from_its_situation_and_another_put_there():
     def tagged(text):
         return [(word, "VBG" if word.endswith("ing") else "NN") for word in text.split()]
 
-    assert after_praise(tagged("so glad my bus is late")) == ["bus", "late"]
+    assert after_praise(tagged("so glad my bus is late")) == ["my", "bus", "late"]
+    assert after_praise(tagged("i love it when the bus is late")) == ["bus", "late"]
     assert after_praise(tagged("i love waiting outside")) == ["waiting", "outside"]
     assert after_praise(tagged("great player bad team")) == after_praise(tagged("the bus is late")) == []
     rng = Random(0)
