@@ -50,7 +50,8 @@ def java(name: str) -> Any:
 
 
 def open_directory(folder: Path) -> Any:
-    return java("store.NIOFSDirectory")(java("java.io.File")(str(folder)).toPath())
+    """Java keeps the working directory that it started in, so it gets an absolute path."""
+    return java("store.NIOFSDirectory")(java("java.io.File")(str(folder.absolute())).toPath())
 
 
 class LuceneRetriever:
