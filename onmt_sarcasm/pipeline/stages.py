@@ -74,7 +74,7 @@ def contrast(words: Words, neutral: Words, positive: Words, situation: str | Non
         wanted = [word for word in positive if word not in negating] + [w for w in dropped if w not in opinions]
     else:  # The praise replaces nothing, so it leads, and the input follows whole.
         wanted = [*keywords(added), *words]
-    said = set(map(stem, wanted))
+    said = set(map(stem, [*wanted, *opinions]))
     return wanted + [word for word in keywords(search_terms(situation or "")) if stem(word) not in said]
 
 

@@ -30,6 +30,7 @@ def test_the_filter_rule_and_its_fallback_for_short_inputs(attention, kept):
         ("i hate late buses", "i late buses", "i love late buses", "waiting for buses", "i love late buses waiting"),
         ("my kite got stuck", "my kite got", "my kite got great", "getting stuck", "great my kite got stuck"),
         ("it does not work", "it does not", "it does great", None, "great it does not work"),
+        ("what a bad day", "what a day", "what a good day", "a bad day", "what a good day"),
         ("i cant stand rain", "i cant rain", "i cant love rain", None, "i love rain"),
         ("the soup was awful", "the soup was", "the soup was great", None, "the soup was great"),
     ],
