@@ -116,12 +116,15 @@ $(MODEL)/gazetteer.tsv: $(GAZETTEER)
 	$(PY) -m gazetteer index --optional $< $(MODEL)/index
 	mkdir -p $(@D) && cp $< $@
 
+$(DATA)/C.train.txt: $(wildcard $(patsubst %,recipes/data/%/*.tsv,sentences jokes messages)) $(HELD_OUT) \
+		$(call code,onmt_sarcasm.training.complaints) | $(READY)
+	$(PY) -m onmt_sarcasm.training.complaints $(@D) $(limit_$(PROFILE)) --exclude $(HELD_OUT)
+
 PREPARED := $(addprefix $(DATA)/,inducer.train.src plain.train.src synthesizer.train.src contrasts.train.src \
 	reward.train.S fluency.train.real complaints.train.src)
-$(PREPARED): $(CORPORA) $(wildcard $(patsubst %,recipes/data/%/*.tsv,sentences jokes messages)) \
-		$(call code,onmt_sarcasm.training.paper_data)
+$(PREPARED): $(CORPORA) $(call code,onmt_sarcasm.training.paper_data)
 	$(PY) -m onmt_sarcasm.training.paper_data $(firstword $(subst ., ,$(@F))) --build $(BUILD) --model $(MODEL) \
-		--out $(DATA) $(limit_$(PROFILE)) --exclude $(HELD_OUT)
+		--out $(DATA) $(limit_$(PROFILE))
 
 $(DATA)/inducer.%: $(DATA)/inducer.train.src ;
 $(DATA)/plain.%: $(DATA)/plain.train.src ;
@@ -130,6 +133,7 @@ $(DATA)/contrasts.%: $(DATA)/contrasts.train.src ;
 $(DATA)/reward.%: $(DATA)/reward.train.S ;
 $(DATA)/fluency.%: $(DATA)/fluency.train.real ;
 $(DATA)/complaints.%: $(DATA)/complaints.train.src ;
+$(addprefix $(DATA)/,plain.train.src contrasts.train.src reward.train.S complaints.train.src): $(DATA)/C.train.txt
 $(DATA)/inducer.train.src: $(call trained,neutralizer)
 $(addprefix $(DATA)/,synthesizer.train.src contrasts.train.src reward.train.S): $(BUILD)/tagged/S.train.txt \
 		$(BUILD)/tagged/S.valid.txt

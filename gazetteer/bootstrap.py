@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 
 from gazetteer.patterns import POSITIVES, is_situation_shape, shape
@@ -61,7 +62,7 @@ def bootstrap(
     in_s = _count(([word for word, _ in sentence] for sentence in sarcastic), wanted)
     in_p, in_n = (_count(map(str.split, corpus), wanted) for corpus in (positive, negative))
 
-    mentions = _Mentions(chain(([word for word, _ in sentence] for sentence in sarcastic), map(str.split, negative)))
+    mentions = cache(_Mentions(chain(([word for word, _ in s] for s in sarcastic), map(str.split, negative))))
 
     def score(phrase: str) -> float:
         """Equation 2: the share of a phrase's uses that are in S."""

@@ -7,7 +7,7 @@ data:
   contrasts:
     path_src: $build/$profile/data/contrasts.train.src
     path_tgt: $build/$profile/data/contrasts.train.tgt
-    weight: 2
+    weight: 3
   complaints:
     path_src: $build/$profile/data/contrasts.train.plain_src
     path_tgt: $build/$profile/data/contrasts.train.plain_tgt

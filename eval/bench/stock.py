@@ -59,7 +59,8 @@ class Stock:
 def translator(checkpoint: Path, source: Path, beam_size: int, batch_size: int) -> Callable[[], list[str]]:
     """Load the model as `onmt_translate` does, and return the rest of that command.
 
-    The command itself fails on any copy model, for want of ``copy=True`` in its data loader. Nothing else differs.
+    The command itself fails on any copy model, for want of ``copy=True`` in its data loader. It also looks copied words
+    up past the end of the source's vocabulary, where they follow the target's. Nothing else differs.
     """
     flags = {"model": checkpoint, "src": source, "beam_size": beam_size, "batch_size": batch_size}
     flags |= {"output": os.devnull, "max_length": MAX_LENGTH, "max_length_ratio": 0}
@@ -69,6 +70,7 @@ def translator(checkpoint: Path, source: Path, beam_size: int, batch_size: int) 
     ArgumentParser.validate_translate_opts_dynamic(opt)
     with torch.serialization.safe_globals([Namespace]):
         engine = InferenceEnginePY(opt)
+    engine.translator.vocabs = engine.vocabs | {"src": engine.vocabs["tgt"]}
 
     def translate() -> list[str]:
         loader = build_dynamic_dataset_iter(opt, engine.transforms_cls, engine.vocabs, copy=True, task=CorpusTask.INFER)

@@ -79,14 +79,17 @@ def contrast(words: Words, neutral: Words, positive: Words, situation: str | Non
 
 
 class Incongruity:
-    """Stages 1 to 3, which set a positive sentence against a negative situation."""
+    """Stages 1 to 3, which set a positive sentence against a negative situation.
 
-    def __init__(self, folder: Path, rule: Rule | None = None) -> None:
-        self._rule = rule or keyword_rule(folder)
+    The synthesizer reads what ``rule`` keeps of them or, with a gazetteer of version 1, the bare keywords.
+    """
+
+    def __init__(self, folder: Path, rule: Rule = outline) -> None:
         self.neutralizer: Classifier = load_model(folder / "neutralizer", Classifier).double()
         self.inducer = Writer(folder / "inducer")
-        self.retriever = load_retriever(folder / "gazetteer.tsv", folder / "index")
         self._version, situations = read_gazetteer(folder / "gazetteer.tsv")
+        self._rule = rule
+        self.retriever = load_retriever(folder / "gazetteer.tsv", folder / "index")
         if self._version > 1:
             self.retriever = StrongMatches(self.retriever, situations)
 

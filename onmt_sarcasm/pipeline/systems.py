@@ -14,7 +14,7 @@ from onmt_sarcasm.pipeline.stages import BEAM_SIZE, Incongruity, Stages, Writer,
 from onmt_sarcasm.text.normalise import normalise
 from onmt_sarcasm.text.restore import restore
 from onmt_sarcasm.text.sentences import join_choices, split_sentences
-from onmt_sarcasm.text.words import keywords
+from onmt_sarcasm.text.words import keywords, outline
 
 SHIPPED = Path(__file__).parents[1] / "weights" / "paper"
 _WIDEST_BEAM = 50
@@ -44,9 +44,12 @@ class PaperSystem(System):
         self._synthesize = Writer(synthesizer)
         # A synthesizer that stands alone gets the shipped stages 1 to 3, and bare keywords.
         stages = folder if synthesizer != folder else folder.parent if (folder.parent / "inducer").is_dir() else SHIPPED
-        rule = keyword_rule(stages) if stages in (folder, folder.parent) else keywords
+        alone = stages not in (folder, folder.parent)
         self._prepare: Callable[[Sequence[Words]], list[Stages]]
-        self._prepare = Incongruity(stages, rule) if self.all_stages else partial(direct, rule=rule)
+        if self.all_stages:
+            self._prepare = Incongruity(stages, keywords if alone else outline)
+        else:
+            self._prepare = partial(direct, rule=keywords if alone else keyword_rule(stages))
 
     def rewrite(self, texts: Sequence[str], seed: int, n: int) -> list[Result]:
         documents = [split_sentences(text) for text in texts]

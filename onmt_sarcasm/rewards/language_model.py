@@ -1,7 +1,6 @@
 """A fluency reward from a pretrained language model, which knows more English than any of our corpora holds."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,7 @@ from typing import Any
 import torch
 
 from onmt_sarcasm.errors import SarcasmError
-from onmt_sarcasm.io.reading import read_lines
-from onmt_sarcasm.io.vocabulary import read_vocabulary
+from onmt_sarcasm.io.vocabulary import read_counts
 from onmt_sarcasm.rewards import Reward
 from onmt_sarcasm.text.restore import restore
 
@@ -25,7 +23,7 @@ def language_model(model: str, vocabulary: str, revision: str | None = None, wor
     Divided by the length, as in SLOR, it teaches a policy to pad with likely words. With no ``word_bonus``, which is in
     nats for each word, it teaches it to write the bare keywords.
     """
-    counts = _counts(Path(vocabulary))
+    counts = read_counts(Path(vocabulary))
     tokenizer, network = _load(model, revision)
     total = counts.total() + len(counts)
 
@@ -77,11 +75,3 @@ def _load(model: str, revision: str | None) -> tuple[Any, Any]:
             f"could not load the language model {model} ({str(error).splitlines()[0]}). "
             "Check the network, or name a folder that holds a causal model."
         ) from None
-
-
-def _counts(path: Path) -> Counter[str]:
-    read_vocabulary(path)  # It explains a missing or malformed file.
-    rows = [line.split() for line in read_lines(path) if line.strip()]
-    if not all(len(row) == 2 and row[1].isdecimal() for row in rows):
-        raise SarcasmError(f"the vocabulary {path} has no counts. Make it with onmt_build_vocab or `make corpora`.")
-    return Counter({word: int(count) for word, count in rows})

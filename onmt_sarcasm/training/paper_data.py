@@ -4,8 +4,6 @@ import argparse
 import random
 import sys
 from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import dropwhile, pairwise
 from pathlib import Path
 
 from onmt_sarcasm.errors import run_command
@@ -16,50 +14,24 @@ from onmt_sarcasm.opennmt.vocab import Words
 from onmt_sarcasm.pipeline.neutralizer import neutralize
 from onmt_sarcasm.pipeline.stages import Incongruity, direct
 from onmt_sarcasm.text.normalise import normalise
-from onmt_sarcasm.text.sentences import split_sentences
-from onmt_sarcasm.text.words import NEGATIONS, PRAISE, STOPWORDS, keywords, outline, spell_out
+from onmt_sarcasm.text.words import keywords, outline, spell_out
 from onmt_sarcasm.training.corpora import datasets
-from onmt_sarcasm.training.corpora.build import MAX_WORDS, clean_sentence
-from onmt_sarcasm.training.corpora.build import split as split_by_hash
-from onmt_sarcasm.training.corpora.overlap import OverlapFilter, cells, held_out
+from onmt_sarcasm.training.corpora.build import clean_sentence
+from onmt_sarcasm.training.corpora.overlap import held_out
 from onmt_sarcasm.training.corpora.tagging import Tagged, read_tagged
 from onmt_sarcasm.training.corruption import corrupt
 from onmt_sarcasm.training.noise import noisy, with_negation, with_other_praise
-from onmt_sarcasm.training.rewriter import data as written
+from onmt_sarcasm.training.outlines import after_praise, tagged_keywords, tagged_outline
 
 Columns = dict[str, Sequence[Sequence[str]]]
 
-_CONTENT_TAGS = ("NN", "VB", "JJ", "RB", "RP")
 _NOISY_COPIES = 3
-_OPENING = 4
-# What joins praise to its situation. The synthesizer must choose these itself.
-_LINKS = frozenset({"it", "when", "how", "that", "for", "to", "thing", "about"})
 _VALIDATED = 4000
 _COMPLAINT_KEYWORDS = range(2, 9)
 _UNSEEN, _FROM_N = 2500, 500
 _VALID_SHARE = 20
 _LAUGHTER = frozenset({"lol", "lmao", "haha", "hahaha", "hehe", "ha", "hah", "rofl", "xd", "xx", "xoxo"})
 _DISLIKE = frozenset({"hate", "hates", "hated", "hating", "dislike", "suck", "sucks", "annoying"})
-
-
-def tagged_keywords(sentence: Tagged) -> list[str]:
-    """Return the nouns, verbs, adjectives, adverbs, particles and negations, less stopwords and repeats."""
-    return keywords(word for word, tag in sentence if tag.startswith(_CONTENT_TAGS) or word in NEGATIONS)
-
-
-def tagged_outline(sentence: Tagged) -> list[str]:
-    """Return those keywords with the small words of an outline. Interjections are left for the synthesizer to add."""
-    wanted = STOPWORDS.union(tagged_keywords(sentence))
-    return outline(word for word, _ in sentence if word in wanted)
-
-
-def after_praise(sentence: Tagged) -> list[str]:
-    """Return the situation's outline if a sentence opens with praise of one, as "so glad my bus is late" does."""
-    for place, ((word, _), (following, tag)) in enumerate(pairwise(sentence[: _OPENING + 1]), start=1):
-        if word in PRAISE and (following in STOPWORDS or tag == "VBG" or following == "thing"):
-            found = list(dropwhile(_LINKS.__contains__, tagged_outline(sentence[place:])))
-            return found if len(keywords(found)) > 1 else []
-    return []
 
 
 def _tagged(args: argparse.Namespace, split: str) -> list[Tagged]:
@@ -70,18 +42,8 @@ def _corpus(args: argparse.Namespace, name: str, split: str) -> list[list[str]]:
     return [line.split() for line in read_utf8_lines(args.build / "corpora" / f"{name}.{split}.txt")[: args.limit]]
 
 
-@cache
-def _written_complaints(exclude: tuple[Path, ...], limit: int | None) -> dict[str, list[str]]:
-    """Split the model-written complaints of recipes/data. Their sarcastic versions are never read."""
-    messages = {pair.source for folder in ("sentences", "jokes", "messages") for pair in written.pairs(f"{folder}/*")}
-    sentences = sorted({sentence for message in messages for sentence in split_sentences(message)})[:limit]
-    protected = OverlapFilter(cells(exclude))
-    kept = {normalise(s, keep_numbers=True) for s in sentences if s not in protected and s not in held_out()}
-    return split_by_hash([text for text in kept if 2 <= text.count(" ") < MAX_WORDS])
-
-
 def _complaints(args: argparse.Namespace, split: str) -> list[list[str]]:
-    return [text.split() for text in _written_complaints(tuple(args.exclude), args.limit)[split]]
+    return [text.split() for text in read_utf8_lines(args.out / f"C.{split}.txt")]
 
 
 def _with_noise(sources: Sequence[Words], targets: Sequence[Words], marked: Sequence[Words], split: str) -> Columns:
@@ -192,9 +154,10 @@ def main() -> None:
     parser.add_argument("step", choices=list(STEPS))
     parser.add_argument("--build", type=Path, required=True, help="the folder that holds corpora/ and tagged/")
     parser.add_argument("--model", type=Path, required=True, help="the folder of the models trained so far")
-    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument(
+        "--out", type=Path, required=True, help="a folder that holds the complaints, C"
+    )
     parser.add_argument("--limit", type=int, help="use at most this many sentences of each corpus")
-    parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="more texts not to learn from")
     args = parser.parse_args()
     # The training files come last, since make takes them as the sign that the step is whole.
     for split in ("valid", "train"):

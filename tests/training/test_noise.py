@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from onmt_sarcasm.training.noise import noisy, with_negation, with_other_praise
-from onmt_sarcasm.training.paper_data import after_praise
+from onmt_sarcasm.training.outlines import after_praise
 
 keywords = st.lists(st.sampled_from("bcdefghj"), min_size=1, unique=True)
 
