@@ -154,9 +154,7 @@ def main() -> None:
     parser.add_argument("step", choices=list(STEPS))
     parser.add_argument("--build", type=Path, required=True, help="the folder that holds corpora/ and tagged/")
     parser.add_argument("--model", type=Path, required=True, help="the folder of the models trained so far")
-    parser.add_argument(
-        "--out", type=Path, required=True, help="a folder that holds the complaints, C"
-    )
+    parser.add_argument("--out", type=Path, required=True, help="a folder that holds the complaints, C")
     parser.add_argument("--limit", type=int, help="use at most this many sentences of each corpus")
     args = parser.parse_args()
     # The training files come last, since make takes them as the sign that the step is whole.

@@ -16,7 +16,7 @@ GAZETTEER = SHIPPED / "gazetteer.tsv"
 @pytest.fixture(scope="module")
 def index(java, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lucene") / "index"
-    assert build_index(GAZETTEER, folder) >= 1500
+    assert build_index(GAZETTEER, folder) >= 2500
     return folder
 
 
