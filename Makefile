@@ -46,7 +46,7 @@ limit_smoke := --limit 300
 gpu_cuda := -gpu_ranks 0
 estimate_smoke := about 6 minutes
 estimate_cpu := about an hour on two cores
-estimate_full := about four hours on two cores
+estimate_full := about three hours on two cores
 estimate_paper := weeks on two cores: use DEVICE=cuda
 
 .PHONY: help setup generate test corpora gazetteer index models baselines reproduce announce ship ship-paper always
