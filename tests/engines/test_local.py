@@ -149,3 +149,11 @@ def test_what_is_no_chat_model_is_explained(tiny, tmp_path):
     for name in (str(tmp_path), "llama3.2:1b"):
         with pytest.raises(SarcasmError, match=r"cannot load the model.*add the base URL"):
             Local(name, 4096)
+
+
+def test_writing_waits_for_the_engines_thread_to_let_go(tiny, monkeypatch):
+    engine, active = Local(tiny("llama"), 4096).engine, [0, 1, 1]
+    assert engine._generator.num_active_batches == 0
+    monkeypatch.setattr(type(engine._generator), "num_active_batches", property(lambda _: active.pop()))
+    [written] = engine.write([1], [[5, 6]], ends=[2], limit=1, temperature=1, top_k=5, seed=0)
+    assert (len(written.tokens), active) == (1, [])

@@ -1,6 +1,7 @@
 """A converted language model in CTranslate2, on a GPU where there is one."""
 
 import sys
+import time
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from threading import Lock
@@ -69,6 +70,9 @@ class LanguageModel:
                     callback=note,
                 )
             )
+            # Its thread drops the callback only after answering, and aborts the process if Python has begun to exit.
+            while self._generator.num_active_batches:
+                time.sleep(0.001)
         return written
 
 
