@@ -32,6 +32,7 @@ _REFUSAL = re.compile(
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\$\w+|(?:null|none|n/a)|.*your (?:generated|new) line.*")
 _ABOUT_THE_TASK = re.compile(
     r"\b(?:explicit|implicit)\b\W+(?:sentiment|emotion|positive|negative|neutral|mixed)|^(?:context|analysis):"
+    r"| \| .* \| "
     r"|\b(?:the|this|last|new|old|original|rewritten) (?:line|utterance|dialogue) (?:is|was|should|could|would|means)\b"
     r"|\b(?:sarcastic|ironic|sincere) version\b|\bwhat the speaker\b|\bpraising what is bad\b"
     r"|\b(?:my|the|a) rewrite\b|\brewritten\b|\brewrite (?:it|(?:the|this|that) (?:last )?(?:line|utterance|turn))\b"

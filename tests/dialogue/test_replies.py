@@ -94,6 +94,7 @@ def test_a_real_utterance_is_left_alone_and_is_no_failure(line):
         (Reply("", "refusal"), "refusal"),
         (Reply("I'm sorry, I can't do that."), "refusal"),
         (Reply("I'm not comfortable writing something that mocks people."), "refusal"),
+        (Reply("BOB | Explicit: calm | Implicit: cross | Reason: the bus"), "degeneration"),
         (Reply(""), "empty"),
         (Reply("..."), "empty"),
         (Reply("New utterance: BOB: <your generated line>"), "empty"),
