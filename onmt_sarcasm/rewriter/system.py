@@ -42,6 +42,10 @@ def as_typed(passage: Passage, drafts: Sequence[Draft]) -> list[Draft]:
     ]
 
 
+def without_markers(text: str) -> str:
+    return tidy(_MARKER.sub("", text.replace("🙃", " #not ")))
+
+
 def fresh_tropes(style: Style, used: set[str]) -> list[str]:
     allowed = [trope for trope in DEVICES if trope in (style.tropes or DEVICES)]
     return [trope for trope in allowed if trope not in used] or allowed
@@ -119,7 +123,7 @@ class Rewriter(System):
         return as_typed(passage, found or plain)
 
     def _interpret(self, text: str, seed: int, n: int) -> Result:
-        unmarked = tidy(_MARKER.sub("", text.replace("🙃", " #not ")))
+        unmarked = without_markers(text)
         passages = self._passages(unmarked)
         chosen = self._chosen(passages, SARCASM, insist=unmarked != text or not self.decline)
         drafts = {own: self._literal(own, Random(f"{seed} {own.source}"), n) for own in while_wanted(chosen)}

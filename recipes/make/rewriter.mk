@@ -31,7 +31,7 @@ ship-rewriter: $(TUNED)/model/rewriter.json
 LARGE := $(BUILD)/large
 LARGE_RECIPE ?= recipes/rewriter/large.yaml
 LARGE_STEP := $(PY) -m onmt_sarcasm.training.large
-LARGE_DATA := $(LARGE_RECIPE) $(wildcard recipes/data/large/*/*.tsv) $(KEPT_APART)
+LARGE_DATA := $(LARGE_RECIPE) $(wildcard recipes/data/large/*/*.tsv recipes/data/large/*/*/*.tsv) $(KEPT_APART)
 
 rewriter-large: $(LARGE)/model/writer/adapter.json $(LARGE)/model/critic/adapter.json
 

@@ -13,6 +13,11 @@ writer:
     - {learning_rate: 4.0e-4, shares: {written/*: 1}}
     - {learning_rate: 2.0e-4, shares: {graded/round1: 1}, most_targets: 5}
     - {learning_rate: 1.5e-4, shares: {graded/round2: 1}, most_targets: 5}
+  # The talker goes on from the writer's adapter. It also learns a verdict on each draft, and on each turn's sarcasm.
+  verdict_weight: 0.5
+  talker_rounds:
+    - {learning_rate: 3.0e-4, shares: {talk/written/*: 1, talk/round0: 1}, most_targets: 2}
+    - {learning_rate: 2.5e-4, shares: {talk/round1: 1, talk/idioms: 1}, most_targets: 3}
 critic:
   base: cross-encoder/nli-MiniLM2-L6-H768
   revision: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d

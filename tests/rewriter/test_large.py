@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -52,6 +51,7 @@ def model(tmp_path_factory):
     recipe = yaml.safe_load(Path("recipes/rewriter/large.yaml").read_text())
     recipe["writer"] |= {"base": SMALL_MODEL, "revision": "main", "frozen_layers": 18, "tokens_a_step": 1}
     recipe["writer"]["rounds"] = [{"learning_rate": rate, "shares": {"toy": 1}} for rate in (3e-3, 1e-3)]
+    del recipe["writer"]["talker_rounds"]  # As in an older recipe.
     recipe["critic"] |= {"batch_size": 8}
     recipe["critic"]["rounds"] = [{"learning_rate": 6e-4, "passes": n, "shares": {"large/toy": 1}} for n in (2, 1)]
     (path := folder / "large.yaml").write_text(yaml.safe_dump(recipe))
@@ -185,12 +185,20 @@ def test_what_a_system_cannot_do_is_explained(tmp_path):
 
 def test_a_pack_scores_each_target_as_it_would_be_alone():
     base = AutoModelForCausalLM.from_pretrained(SMALL_MODEL, dtype=torch.float32)
-    pack = [Tree([1, 50, 60], [([70, 71], [80, 81, 82]), ([72], [83])], {1: 0}), Tree([1, 55], [([73], [84, 85])])]
+    pack = [
+        Tree([1, 50, 60], [([70, 71], [80, 81, 82]), ([72], [83])], {1: 0}),
+        Tree([1, 55], [([73], [84, 85])], {}, {0: 25}),
+    ]
     batch = tensors(pack)
-    assert batch.pop("labels").tolist() == [[80, 81, 82, 83, 84, 85], [0, 0, 0, 1, 2, 2], [-1, -1, -1, 0, -1, -1]]
+    assert batch.pop("labels").tolist() == [
+        [80, 81, 82, 83, 84, 85],
+        [0, 0, 0, 1, 2, 2],
+        [-1, -1, -1, 0, -1, -1],
+        [-1] * 5 + [25],
+    ]
     alone = [
         base(torch.tensor([trunk + cue + target[:-1]])).logits[0, -len(target) :]
-        for trunk, branches, _ in pack
+        for trunk, branches, *_ in pack
         for cue, target in branches
     ]
     torch.testing.assert_close(base(**batch).logits[0], torch.cat(alone), atol=1e-3, rtol=0)
@@ -203,11 +211,11 @@ def test_a_correction_is_learnt_and_the_draft_before_it_is_unlearnt():
     assert ([target for _, target in example.targets], example.rejected) == (["Mended.", "Fine."], [(0, "Wrong.")])
 
     logits, labels = torch.zeros(1, 3, 4, requires_grad=True), torch.tensor([[1, 2, 2], [0, 1, 1], [-1, 0, 0]])
-    loss = writer.preference_loss(SimpleNamespace(logits=logits), labels, weight=0.5)
+    loss = writer.preference_loss(logits[0], labels, weight=0.5)
     loss.backward()
     assert loss.item() == pytest.approx(np.log(4) + 0.5 * np.log(2))
     assert logits.grad[0, 0, 1] < 0 < logits.grad[0, 1, 2]
-    alone = writer.preference_loss(SimpleNamespace(logits=logits[:, :1]), labels[:, :1], weight=0.5)
+    alone = writer.preference_loss(logits[0, :1], labels[:, :1], weight=0.5)
     assert alone.item() == pytest.approx(np.log(4))
 
 

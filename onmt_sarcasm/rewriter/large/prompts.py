@@ -12,6 +12,9 @@ START, END = "<|im_start|>", "\n"
 _TURN_CHARACTERS = 200
 # A joke has a twist of its own. Plain sarcasm has none, and so goes wrong less often.
 JOKE, SARCASM, REPLY, MEANING = "joke", "sarcasm", "reply", "meaning"
+# A verdict is one token. It answers the question below or, in training, says after a draft whether that is sendable.
+YES, NO = "Yes", "No"
+IS_SARCASTIC = f"Is it sarcastic?{END}"
 
 
 class Cue(NamedTuple):

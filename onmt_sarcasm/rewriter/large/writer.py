@@ -16,7 +16,6 @@ from onmt_sarcasm.engines.local.language_model import LanguageModel
 from onmt_sarcasm.rewriter.large.prompts import END, JOKE, SARCASM, START, Cue, message
 from onmt_sarcasm.text.normalise import tidy
 
-TEMPERATURE = 0.4
 _TOP_K = 20
 _EXTRA_TOKENS = 24
 
@@ -30,6 +29,8 @@ def sarcastic_cues(
 
 
 class Writer:
+    temperature = 0.4
+
     def __init__(self, folder: Path) -> None:
         converted = adapters.ready(folder, llama.convert)
         self._model = LanguageModel(converted)
@@ -49,11 +50,11 @@ class Writer:
             return len(finished) >= len(cues) - len(cues) // 4
 
         written = self._model.write(
-            [self._start, *self._encode(message(text, context))],
+            self._prompt(text, context),
             [self._encode(cue.prompt) for cue in cues],
             ends=[end],
             limit=len(self._encode(text)) + _EXTRA_TOKENS,
-            temperature=TEMPERATURE,
+            temperature=self.temperature,
             top_k=_TOP_K,
             seed=rng.getrandbits(31),
             done=enough,
@@ -63,6 +64,9 @@ class Writer:
             for cue, (tokens, log_probs) in zip(cues, written, strict=True)
             if tokens[-1:] == [end]
         ]
+
+    def _prompt(self, text: str, context: str) -> list[int]:
+        return [self._start, *self._encode(message(text, context))]
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

@@ -5,7 +5,7 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from onmt_sarcasm.errors import SarcasmError, run_command
 from onmt_sarcasm.io.files import read_utf8_lines, write_lines
 from onmt_sarcasm.io.recipes import load_recipe
-from onmt_sarcasm.rewriter.large.prompts import Cue, as_read, message
+from onmt_sarcasm.rewriter.large.prompts import IS_SARCASTIC, MEANING, REPLY, Cue, as_read, message
 from onmt_sarcasm.training.corpora.overlap import OverlapFilter, cells, held_out
 from onmt_sarcasm.training.large.recipe import Recipe
 from onmt_sarcasm.training.rewriter.data import DATA, read_rows
@@ -22,6 +22,8 @@ HEADER = ("context", "message", "cue", "target", "grade")
 # A row has this where it has no context, or was written as a target and not graded.
 NONE = "-"
 SENDABLE = 2
+# The verdict that each grade teaches, as a percentage of yes. A passable draft should still beat a wrong one.
+_YES = (0, 25, 90, 100)
 
 
 class Row(NamedTuple):
@@ -33,11 +35,15 @@ class Row(NamedTuple):
 
 
 class Example(NamedTuple):
-    """A prompt's shared part, each (cue, target) that follows it, and (place of a target, worse draft) pairs."""
+    """A prompt's shared part, each (cue, target) that follows it, and (place of a target, worse draft) pairs.
+
+    ``judged`` has the (cue, draft, percentage of yes) of each verdict. A question has no draft.
+    """
 
     message: str
     targets: list[tuple[str, str]]
     rejected: Sequence[tuple[int, str]] = ()
+    judged: Sequence[tuple[str, str, int]] = ()
 
 
 def read_data(pattern: str) -> Iterator[Row]:
@@ -74,6 +80,27 @@ def examples(rows: Iterable[Row], most: int | None = None) -> list[Example]:
     return found
 
 
+def talker_examples(rows: Iterable[Row], most: int | None = None) -> list[Example]:
+    """Group the rows by message, with at ``most`` so many targets, the best drafts first, and a verdict on every draft.
+
+    Only a sarcastic turn is given a meaning, so a turn's cues also say whether it is sarcastic.
+    """
+    grouped = defaultdict(list)
+    for row in rows:
+        passage = as_read(row.message)
+        grouped[message(passage.text, row.context)].append(row._replace(target=passage.abridge(row.target)))
+    found = []
+    for text, own in grouped.items():
+        best = sorted(filter(_is_target, own), key=lambda row: -(row.grade or 0))[:most]
+        judged = [(row.cue.prompt, row.target, _YES[row.grade]) for row in own if row.grade is not None]
+        wrong = [row.target for row in own if row.grade == 0]
+        if (kind := own[0].cue.kind) != REPLY:
+            judged.append((IS_SARCASTIC, "", 100 * (kind == MEANING)))
+        targets = [(row.cue.prompt, row.target) for row in best]
+        found.append(Example(text, targets, list(zip(cycle(range(len(best))), wrong, strict=False)), judged))
+    return found
+
+
 def corrects(row: Row, before: Row) -> bool:
     return before[:3] == row[:3] and _is_target(row) and not _is_target(before)
 
@@ -99,12 +126,13 @@ def main() -> None:
     parser.add_argument("--exclude", type=Path, nargs="*", default=[], help="more files whose texts are kept apart")
     args = parser.parse_args()
     recipe, is_apart = load_recipe(Recipe, args.recipe).writer, kept_apart(args.exclude)
-    for number, own in enumerate(recipe.rounds, 1):
+    for number, own in enumerate(recipe.all_rounds, 1):
+        group = examples if number <= len(recipe.rounds) else talker_examples
         rng, path = Random(recipe.seed + number), args.folder / f"round{number}" / "examples.jsonl"
         lines = [
-            json.dumps(example if example.rejected else example[:2])
+            json.dumps(example if example.judged else example[: 3 if example.rejected else 2])
             for pattern, share in own.shares.items()
-            for example in examples(filter(is_apart, read_data(pattern)), own.most_targets)
+            for example in group(filter(is_apart, read_data(pattern)), own.most_targets)
             if rng.random() < share
         ]
         store(path, lines)

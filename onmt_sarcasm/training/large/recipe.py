@@ -21,6 +21,12 @@ class Writer(Schema):
     preference_weight: NonNegativeFloat
     seed: int
     rounds: list[Round] = Field(min_length=1)
+    talker_rounds: tuple[Round, ...] = ()
+    verdict_weight: NonNegativeFloat = 0.5
+
+    @property
+    def all_rounds(self) -> list[Round]:
+        return [*self.rounds, *self.talker_rounds]
 
 
 class CriticRound(Schema):
