@@ -59,8 +59,9 @@ class Outcome:
 
 
 class Methods:
-    def __init__(self, backend: Backend, prompts: Prompts, settings: Settings) -> None:
+    def __init__(self, backend: Backend, prompts: Prompts, settings: Settings, former: bool = False) -> None:
         self._backend, self._prompts, self._settings = backend, prompts, settings
+        self._former = prompts.former() if former else None
 
     def run(self, jobs: Sequence[Job]) -> list[Outcome]:
         """Return one outcome for each job, from one sample. A dialogue loses its oldest turns until it fits."""
@@ -100,16 +101,23 @@ class Methods:
         answers = self._ask(firsts, "hop one")
         notes = {place: replies.analysis(reply.text) for place, reply in answers.items() if reply.answered}
         seconds = {
-            place: self._call(
-                self._prompts.rewrite(job.dialogue, job.style, job.shots, notes.get(place), job.tone),
-                job.seed,
-                replies.UtteranceDone(job.frame),
-            )
+            place: self._second(job, notes.get(place))
             for place, job in enumerate(jobs)
             if not job.two_hops or (notes.get(place) and answers[place].end != "refusal")
         }
         answers |= self._ask(seconds, "rewriting")
         return [self._outcome(job, answers[place], notes.get(place)) for place, job in enumerate(jobs)]
+
+    def _second(self, job: Job, notes: str | None) -> Call:
+        """With ``former``, a reply that an older release paid for is not paid for again."""
+
+        def call(prompts: Prompts) -> Call:
+            messages = prompts.rewrite(job.dialogue, job.style, job.shots, notes, job.tone)
+            return self._call(messages, job.seed, replies.UtteranceDone(job.frame))
+
+        if self._former and self._backend.is_stored(old := call(self._former)):
+            return old
+        return call(self._prompts)
 
     def _call(self, messages: list[Message], seed: int, done: Callable[[str], bool]) -> Call:
         room = self._backend.context - self._backend.count(messages)

@@ -3,10 +3,11 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Self
 
 from onmt_sarcasm.base import TONES
 from onmt_sarcasm.dialogue.settings import REPLY, STYLES
@@ -16,6 +17,7 @@ from onmt_sarcasm.errors import SarcasmError, suggest
 from onmt_sarcasm.io.reading import read_lines
 
 SHIPPED = Path(__file__).with_name("prompts")
+FORMER = Path(__file__).with_name("prompts_v1")
 
 _FIELDS = ("dialogue", "speaker", "utterance", "count")
 # The bracket that opens a chat template's marker, or one of our own tags: <|im_end|>, </s>, [INST], </dialogue>.
@@ -83,11 +85,19 @@ class Prompts:
         self._one_hop = Prompt(files["one_hop.toml"], "style")
         self._hop_one = Prompt(files["hop_one.toml"])
         self._hop_two = Prompt(files["hop_two.toml"], "style", "analysis")
+        shipped = files["hop_two.toml"].parent == SHIPPED
+        self._former_hop_two = Prompt(FORMER / "hop_two.toml", "style", "analysis") if shipped else self._hop_two
         self._styles = _strings(_read(files["styles.toml"]), STYLES, str(files["styles.toml"]))
         self._reply = Prompt(files["reply.toml"], "style", "analysis")
         self._tones = _strings(_read(files["tones.toml"]), TONES, str(files["tones.toml"]))
         self.examples = _examples(files["examples.toml"], STYLES)
         self.reply_examples = _examples(files["reply_examples.toml"], [REPLY])
+
+    def former(self) -> Self:
+        """Return the prompts that an older release would have used in place of these."""
+        own = copy(self)
+        own._hop_two = self._former_hop_two
+        return own
 
     def analyse(self, dialogue: Dialogue) -> list[Message]:
         first = self.examples[0]

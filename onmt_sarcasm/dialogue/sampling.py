@@ -107,7 +107,8 @@ class Sampler:
         )
         backend = settings.backend()
         backend.cache = store
-        self._methods, self._varies = Methods(backend, texts, settings), bool(settings.temperature)
+        self._methods = Methods(backend, texts, settings, former=store is not None)
+        self._varies = bool(settings.temperature)
 
     def run(self, jobs: Sequence[Job], samples: int | None = None, n: int = 1) -> list[list[Sample]]:
         """Return each job's distinct samples, best first. By default it draws several if a critic can choose.

@@ -70,6 +70,9 @@ class Backend(ABC):
     def complete(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
         """Yield each call's position and its reply, as soon as there is one."""
 
+    def is_stored(self, call: Call) -> bool:
+        return bool(self.cache and self.cache.find([call.key(self.identity)]))
+
     def ask(self, calls: Sequence[Call], label: str = "calls") -> list[Reply]:
         """Return the replies in order. Equal calls are made once, and each answer is stored as it arrives."""
         keys = [call.key(self.identity) for call in calls]

@@ -37,7 +37,7 @@ def is_hop_one(body):
 
 
 def last_turn(body):
-    return re.findall(r"^\d+\. .*?: (.*)$", asked(body).partition("</dialogue>")[0], re.MULTILINE)[-1]
+    return re.findall(r"^\d+\. .*?: (.*)$", re.split("</dialogue>|\n\n", asked(body))[0], re.MULTILINE)[-1]
 
 
 def obliging(body):

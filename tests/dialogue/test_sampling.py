@@ -8,6 +8,7 @@ import pytest
 
 from onmt_sarcasm import DialogueRewriter, SarcasmError, cli, load
 from onmt_sarcasm.dialogue import sampling
+from onmt_sarcasm.dialogue.prompting import FORMER
 from tests.dialogue.scripted import NOTES, asked, dialogue, is_hop_one
 
 CHARGED = "Acme charged Zoë £40 twice, see acme.com/bill 😡"
@@ -153,3 +154,15 @@ def test_what_a_system_cannot_do_names_those_that_can(chat):
         load(base_url="http://127.0.0.1:1/v1")
     with pytest.raises(SarcasmError, match="cannot choose its trope"):
         chat.generate(["Late again"], tropes=["praise"])
+
+
+def test_a_cache_of_the_former_hop_two_still_answers_and_new_calls_use_the_current_one(server, tmp_path):
+    def rewrite(text, **options):
+        rewriter = DialogueRewriter("toy", base_url=server.url, cache=tmp_path / "calls.sqlite", **options)
+        return rewriter.rewrite([dialogue(text)])[0].output
+
+    stored = rewrite("The bus is late.", prompts=FORMER)
+    assert "<analysis>" in asked(server.requests[-1])
+    assert (rewrite("The bus is late."), len(server.requests)) == (stored, 2)
+    rewrite("The tram is late.")
+    assert "<analysis>" not in asked(server.requests[-1])

@@ -28,7 +28,7 @@ def writer(body):
     """Zero-shot refuses in run 1. Otherwise an output names its style and method."""
     if is_hop_one(body):
         return NOTES
-    hops, shots = "<analysis>" in asked(body), len(body["messages"]) > 2
+    hops, shots = NOTES in asked(body), len(body["messages"]) > 2
     if not hops and not shots and body["seed"] == 1:
         return "I cannot help with that."
     return f"{'Frankly' if 'non-sarcastic' in asked(body) else 'Wow'}, grade {1 + 2 * hops + shots}."
