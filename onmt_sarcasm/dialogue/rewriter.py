@@ -18,7 +18,7 @@ from onmt_sarcasm.dialogue.settings import DEFAULT_METHOD, METHODS, REPLY, STYLE
 from onmt_sarcasm.dialogue.systems import Chat
 from onmt_sarcasm.dialogue.turns import Dialogue, parse, tidied
 from onmt_sarcasm.errors import SarcasmError, suggest
-from onmt_sarcasm.io.result import Result
+from onmt_sarcasm.io.result import SEEMS_SINCERE, Result
 
 
 class DialogueRewriter:
@@ -140,9 +140,7 @@ def _by_system(system: System, jobs: Sequence[Job]) -> list[Result]:
         own.decline = job.style == "literal"
         if job.style == "literal":
             [result] = own.interpret([text], job.seed)
-            plain = Result(
-                text, text, own.name, trace={"notice": "the turn does not seem sarcastic, so it is unchanged"}
-            )
+            plain = Result(text, text, own.name, trace={"notice": SEEMS_SINCERE})
             results.append(plain if result.status == "declined" else result)
         else:
             results += (own.reply if job.style == REPLY else own.generate)([text], job.seed, tone=job.tone)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ok", "blank", "declined", "failed"]
+SEEMS_SINCERE = "the turn does not seem sarcastic, so it is unchanged"
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,7 @@ def test_it_replies_and_reads_a_dialogues_earlier_turns(system, monkeypatch):
 
 def test_the_critic_puts_sense_first(system, monkeypatch):
     written = [Draft("The printer works.", "praise"), Draft("The printer broke. Genius.", "praise")]
-    monkeypatch.setattr(system._large, "draft", lambda *_: [(None, draft) for draft in written])
+    monkeypatch.setattr(system._large, "draft", lambda *_: [(Cue(JOKE), draft) for draft in written])
     assert system.generate(["The printer broke."], tone="biting")[0].output == written[1].text
 
 
@@ -113,7 +113,7 @@ def test_the_likeliest_reply_wins_and_understatement_is_drafted_only_when_asked_
     monkeypatch.setattr(
         system._large,
         "draft",
-        lambda _, cues, *__: tropes.append({cue.trope for cue in cues}) or [(None, d) for d in written],
+        lambda _, cues, *__: tropes.append({cue.trope for cue in cues}) or [(cues[0], d) for d in written],
     )
     assert system.reply(["The printer broke."])[0].output == written[1].text
     system.generate(["The printer broke."])

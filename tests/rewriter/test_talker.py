@@ -84,7 +84,9 @@ def test_a_tone_or_a_sarcasm_marker_has_a_turn_rewritten_whatever_it_seems(syste
 def test_it_draws_again_after_unsound_drafts_and_takes_the_likeliest_which_may_name_a_speaker(system, monkeypatch):
     later = [Draft("Lovely, it broke.", "flip", -0.9), Draft("Thanks to Ann, the printer broke.", "flip", -0.2)]
     pools = iter([[Draft("Splendid, 3 printers broke.", "flip")], later])
-    monkeypatch.setattr(system._talker, "draft", lambda *_: [(Cue(SARCASM), draft) for draft in next(pools)])
+    monkeypatch.setattr(
+        system._conversation.talker, "draft", lambda *_: [(Cue(SARCASM), draft) for draft in next(pools)]
+    )
     assert turn(system, SINCERE).output == later[1].text
 
 

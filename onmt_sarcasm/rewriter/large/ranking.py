@@ -24,8 +24,6 @@ class Ranker:
         distinct = list({draft.text: draft for draft in drafts}.values())
         if len(distinct) < 2:
             return distinct
-        if style == "reply":  # The critic has seen too few replies to choose as well as this does.
-            return sorted(distinct, key=lambda draft: -draft.likelihood)
         passage = Passage(text, self._default.vocabulary.can_spell)
         worths = self._critic.merits(text, [draft.text for draft in distinct], style)
         merits = [

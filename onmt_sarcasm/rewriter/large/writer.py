@@ -1,6 +1,6 @@
 """The writer: a language model that reads a message once, and writes a draft for each cue."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -13,11 +13,14 @@ from onmt_sarcasm.engines.embedded.model import Draft
 from onmt_sarcasm.engines.embedded.vocabulary import LITERAL
 from onmt_sarcasm.engines.local import adapters, llama
 from onmt_sarcasm.engines.local.language_model import LanguageModel
-from onmt_sarcasm.rewriter.large.prompts import END, JOKE, SARCASM, START, Cue, message
+from onmt_sarcasm.rewriter.large.checks import is_sound
+from onmt_sarcasm.rewriter.large.prompts import END, JOKE, MEANING, SARCASM, START, Cue, as_read, message
+from onmt_sarcasm.rewriter.system import as_typed
 from onmt_sarcasm.text.normalise import tidy
 
 _TOP_K = 20
 _EXTRA_TOKENS = 24
+DRAFTS, _LITERAL_DRAFTS = 8, 5
 
 
 def sarcastic_cues(
@@ -26,6 +29,15 @@ def sarcastic_cues(
     """Draw cues that go round the tropes and the kinds."""
     drawn = zip(cycle(rng.sample(tropes, len(tropes))), cycle(kinds))
     return [Cue(kind, tone or rng.choice(TONES), trope) for trope, kind in islice(drawn, count)]
+
+
+def literal_cues() -> list[Cue]:
+    return [Cue(MEANING)] * _LITERAL_DRAFTS
+
+
+def likeliest(drafts: Sequence[Draft]) -> list[Draft]:
+    """Return the distinct drafts, likeliest first."""
+    return sorted({draft.text: draft for draft in drafts}.values(), key=lambda draft: -draft.likelihood)
 
 
 class Writer:
@@ -37,6 +49,28 @@ class Writer:
         self._tokenizer = Tokenizer.from_file(str(converted / "tokenizer.json"))
         (self._start,) = self._encode(START)
         self._tokenizer.encode_special_tokens = True
+
+    def contest(
+        self,
+        text: str,
+        cues: Callable[[], list[Cue]],
+        rng: Random,
+        n: int,
+        context: str = "",
+        rank: Callable[[list[Draft]], list[Draft]] = likeliest,
+        rivals: Sequence[Draft] = (),
+    ) -> list[Draft]:
+        """Return the sound drafts and their ``rivals``, best first. Asking for more never changes the first."""
+        read = as_read(text)
+
+        def sound() -> list[Draft]:
+            written = self.draft(read.text, cues(), rng, context)
+            return as_typed(read, [draft for cue, draft in written if is_sound(read, draft.text, cue.style, context)])
+
+        found = rank([*(sound() or sound()), *rivals])
+        if found and n > max(1, len(found) // 2):
+            found[1:] = [draft for draft in rank([*found, *sound()]) if draft.text != found[0].text]
+        return found
 
     def draft(self, text: str, cues: Sequence[Cue], rng: Random, context: str = "") -> list[tuple[Cue, Draft]]:
         """Return a draft for each cue, but for those that run on too long. Their tags are the tropes, or LITERAL."""

@@ -12,7 +12,7 @@ from onmt_sarcasm.io.reading import read_lines
 from onmt_sarcasm.progress import progress
 from onmt_sarcasm.rewriter.large.checks import is_sound
 from onmt_sarcasm.rewriter.large.prompts import MEANING, REPLY, SARCASM, Cue, as_read
-from onmt_sarcasm.rewriter.large.system import REPLY_TROPES, talker_cues
+from onmt_sarcasm.rewriter.large.talker import talker_cues
 from onmt_sarcasm.rewriter.large.writer import Writer, sarcastic_cues
 from onmt_sarcasm.text.normalise import tidy
 from onmt_sarcasm.training.large.examples import HEADER, NONE
@@ -20,7 +20,7 @@ from onmt_sarcasm.training.large.examples import HEADER, NONE
 
 def _cues(style: str, count: int, rng: Random, context: str) -> list[Cue]:
     if style == "reply":
-        return sarcastic_cues(REPLY_TROPES, None, count, rng, [REPLY])
+        return talker_cues(REPLY, None, rng, count)
     if style == "sarcastic" and context:
         return talker_cues(SARCASM, None, rng, count)
     return [Cue(MEANING)] * count if style == "literal" else sarcastic_cues(DEVICES, None, count, rng)
