@@ -34,7 +34,8 @@ _ABOUT_THE_TASK = re.compile(
     r"\b(?:explicit|implicit)\b\W+(?:sentiment|emotion|positive|negative|neutral|mixed)|^(?:context|analysis):"
     r"| \| .* \| "
     r"|\b(?:the|this|last|new|old|original|rewritten) (?:line|utterance|dialogue) (?:is|was|should|could|would|means)\b"
-    r"|\b(?:sarcastic|ironic|sincere) version\b|\bwhat the speaker\b|\bpraising what is bad\b"
+    r"|\b(?:sarcastic|ironic|sincere) (?:version|line|way)\b|\bwhat the speakers?\b"
+    r"|\bpraising what is bad\b|\bmeaning and intent\b"
     r"|\b(?:my|the|a) rewrite\b|\brewritten\b|\brewrite (?:it|(?:the|this|that) (?:last )?(?:line|utterance|turn))\b"
     r"|:$|\ufffd|([^\W\d])\1{15}"
 )

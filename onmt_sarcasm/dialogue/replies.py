@@ -32,7 +32,7 @@ _BULLET = re.compile(r"^(?:[-*>•#]+|\d{1,3}[.)]) +")
 _STYLE = r"(?:non-?)?sarcastic|ironic|literal|sincere"
 _THING = r"(?:line|utterance|version|rewrite|response|reply|answer|output|sentence|dialogue)"
 _HEADING = re.compile(
-    rf"^(?:(?:(?:the|my|[\w-]+'s) )?(?:(?:new|final|rewritten|revised|{_STYLE}) )+{_THING}|rewrite|rewritten|output"
+    rf"^(?:(?:(?:the|my|[\w-]+'s) )?(?:(?:new|final|rewritten|revised|{_STYLE}),? )+{_THING}|rewrite|rewritten|output"
     rf"|response|reply|utterance|assistant|{_STYLE})(?: \([^()]*\)| (?:for|from|by) [^:]{{1,40}})? ?: *",
     re.IGNORECASE,
 )
@@ -40,7 +40,8 @@ _ASSENT = r"(?:sure(?: thing)?|certainly|of course|okay|ok|alright|absolutely|go
 _ABOUT_THE_TASK = rf"\b(?:{_THING}|rewritten|rewrit\w+|{_STYLE}|sarcasm|sarcastically)\b"
 _OFFER = r"(?:here(?:'s| is| are)|below is|i(?:'ve| have|'ll| will| can)(?= rewr))"
 _PREAMBLE = re.compile(
-    rf"^(?:{_ASSENT} )?(?:{_OFFER}[^:]*{_ABOUT_THE_TASK}|(?:an?|the) (?:more )?(?:{_STYLE}) (?:way|{_THING}))[^:]*: *",
+    rf"^(?:{_ASSENT} )?(?:{_OFFER}[^:]*{_ABOUT_THE_TASK}"
+    rf"|(?:an?|the) (?:more )?(?:(?:{_STYLE}),? )+(?:way|{_THING}))[^:]*: *",
     re.IGNORECASE,
 )
 # These are taken for a preamble only if another line follows.
@@ -60,7 +61,7 @@ _TO_THE_USER = re.compile(
     re.IGNORECASE,
 )
 _MANNER = re.compile(r"^[(\[*][a-z ,]*(?:ly|tone|sarcas\w+|sighs?|eyes)[)\]*]:? +", re.IGNORECASE)
-_LABEL = re.compile(r"([^:\"]{1,80}?)(?: ?\([^()]*\))? ?:(?: +|$|(?=\"))")
+_LABEL = re.compile(r"([^:\"]{1,80}?)(?: ?\([^()]*\))?(?: would say[:,] *(?=\")| ?:(?: +|$|(?=\")))")
 _QUOTES = {mark: mark for mark in "\"'*_`"} | {"«": "»"}
 _CONTEXT = re.compile(r"^\W*context\W*:\W*\w.*", re.IGNORECASE | re.MULTILINE)
 
